@@ -1,0 +1,1 @@
+"""The `nitmend` command, a module per subcommand."""

@@ -1,0 +1,1 @@
+"""The forge-neutral review of one pull request."""

@@ -1,0 +1,1 @@
+"""Text in, judgement out. Knows no forge."""

@@ -1,0 +1,1 @@
+"""Language-model back ends, shared by tone and revision."""

@@ -1,0 +1,1 @@
+"""Revised code for a reviewer's comment."""

@@ -1,0 +1,1 @@
+"""The sentiment and toxicity of a comment."""
