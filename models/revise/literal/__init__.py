@@ -1,0 +1,1 @@
+"""Edits that do what a comment spells out."""
