@@ -1,0 +1,1 @@
+"""The public datasets: where they come from, and how to read them."""
