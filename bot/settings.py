@@ -184,7 +184,9 @@ def _read_policy(text: str) -> Policy:
 def _explain_unknown(key: str, value: object) -> str:
     if isinstance(value, dict):
         return f"unknown section {key!r}. Put the settings at the top level, under no heading."
-    if operator_key := _nearest(key, Settings.model_fields.keys() - Policy.model_fields.keys(), 0.8):
+    if operator_key := _nearest(
+        key, Settings.model_fields.keys() - Policy.model_fields.keys(), 0.8
+    ):
         return f"{key!r} cannot be set here. Set {variable_name(operator_key)} in the environment."
     return f"unknown key {key!r}. Did you mean {_nearest(key, Policy.model_fields, 0)!r}?"
 

@@ -1,0 +1,1 @@
+"""A sample pull request that needs no network."""

@@ -1,0 +1,97 @@
+"""What the review needs from a forge, and how a forge fails."""
+
+from collections.abc import Sequence
+from typing import Protocol, runtime_checkable
+
+from bot.review.facts import Comment, PullRequest, Thread
+from models.errors import NitmendError
+from models.revise.lines import Span
+
+MAX_FILE_BYTES = 1_000_000
+
+
+class ForgeError(NitmendError):
+    """A request failed. The message holds no secret and no comment text."""
+
+
+class Unavailable(ForgeError):
+    """Down, slow or rate-limited. A write that fails so may still have been stored."""
+
+    def __init__(self, message: str, *, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class Forbidden(ForgeError):
+    """The token is valid but lacks a permission."""
+
+
+class Gone(ForgeError):
+    """It does not exist, or no longer."""
+
+
+class Rejected(ForgeError):
+    """The forge will never accept this write."""
+
+
+class Blocked(ForgeError):
+    """The forge accepts no such write until a person clears the way."""
+
+
+class Forge(Protocol):
+    """One pull request on one forge. A method that creates something sends it at most once."""
+
+    @property
+    def reach(self) -> int:
+        """How many lines around a thread's last line a reply's suggestion can replace.
+
+        0 means exactly the thread's own lines.
+        """
+        ...
+
+    def settings_file(self) -> str | None:
+        """`.nitmend.toml` on the default branch."""
+        ...
+
+    def pull_request(self) -> PullRequest: ...
+
+    def head(self) -> str:
+        """The head commit, read afresh."""
+        ...
+
+    def thread_comments(self) -> Sequence[Comment]:
+        """Every comment on a file, read afresh, oldest first."""
+        ...
+
+    def conversation(self) -> Sequence[Comment]:
+        """Every comment that is on no file, read afresh, oldest first. May omit review bodies."""
+        ...
+
+    def can_write(self, account: str) -> bool: ...
+
+    def file(self, path: str, commit: str) -> bytes | None:
+        """None if it is missing, not a regular file, or over `MAX_FILE_BYTES`."""
+        ...
+
+    def hunks(self, path: str) -> Sequence[Span]:
+        """The head's lines on which `start_thread` may be used. A thread lies in one of them."""
+        ...
+
+    def reply(self, thread: Thread, body: str) -> Comment: ...
+
+    def start_thread(self, path: str, span: Span, commit: str, body: str) -> Comment: ...
+
+    def comment(self, body: str) -> Comment: ...
+
+    def edit(self, comment: Comment, body: str) -> None: ...
+
+    def delete(self, comment: Comment) -> None: ...
+
+    def add_label(self, name: str) -> None: ...
+
+
+@runtime_checkable
+class InternalNotes(Protocol):
+    """A forge with comments that only members see."""
+
+    def internal_note(self, body: str) -> Comment: ...

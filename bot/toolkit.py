@@ -1,0 +1,97 @@
+"""The models that the settings name, each opened on first use and then kept."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from bot.settings import Policy, Settings
+from models.chat.protocol import ChatModel
+from models.tone.verdict import ToneClassifier
+
+if TYPE_CHECKING:
+    from models.revise.generator import Generator
+    from models.revise.reviser import Reviser
+
+
+class Toolkit:
+    """Imports are late because most events need only some of these, and start-up is the cost."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    @property
+    def has_model(self) -> bool:
+        return self._settings.model is not None
+
+    @cached_property
+    def chat(self) -> ChatModel | None:
+        settings = self._settings
+        if settings.model is None:
+            return None
+        from models.chat.backends import open_chat_model
+
+        return open_chat_model(
+            settings.model,
+            base_url=settings.openai_base_url,
+            api_key=self._api_key,
+            timeout=settings.model_timeout,
+        )
+
+    @cached_property
+    def generator(self) -> "Generator | None":
+        settings = self._settings
+        if settings.model is None:
+            return None
+        from models.revise.generator import open_generator
+
+        return open_generator(
+            settings.model,
+            base_url=settings.openai_base_url,
+            api_key=self._api_key,
+            timeout=settings.model_timeout,
+            examples=settings.examples,
+            shots=settings.shots,
+            persona=settings.persona,
+            prompt=settings.prompt,
+        )
+
+    @cached_property
+    def reviser(self) -> "Reviser":
+        from models.revise.reviser import Reviser
+
+        return Reviser(self.generator, self._settings.ranker)
+
+    def min_confidence(self, policy: Policy) -> float:
+        chosen = policy.min_confidence
+        return self.reviser.min_confidence if chosen is None else chosen
+
+    @cached_property
+    def shipped_classifier(self) -> ToneClassifier:
+        from models.tone.load import load_classifier
+
+        return load_classifier(None, None)
+
+    @cached_property
+    def tone_asks_model(self) -> bool:
+        from models.tone.load import asks_chat_model
+
+        return asks_chat_model(self._settings.tone_model)
+
+    def classifier(self, chat: ChatModel | None = None) -> ToneClassifier:
+        """The configured one. If it prompts a language model, it does so through `chat`."""
+        from models.tone.load import load_classifier
+
+        if self.tone_asks_model:
+            return load_classifier(self._settings.tone_model, chat or self.chat)
+        return self._own_classifier
+
+    @cached_property
+    def _own_classifier(self) -> ToneClassifier:
+        from models.tone.load import load_classifier
+
+        name = self._settings.tone_model
+        return load_classifier(name, None) if name else self.shipped_classifier
+
+    @property
+    def _api_key(self) -> str | None:
+        key = self._settings.openai_api_key
+        return key.get_secret_value() if key else None

@@ -1,0 +1,209 @@
+"""GitHub's REST and GraphQL APIs on loopback, as far as Nitmend uses them."""
+
+import base64
+from dataclasses import replace
+from itertools import count
+
+from tests.fakes import git
+from tests.fakes.github_pull import BOT, FakePull, user
+from tests.fakes.loopback import Loopback, Refusal, Response, route
+
+REPO = "/repos/{owner}/{repo}"
+PULL = REPO + "/pulls/{pull_number}"
+ISSUE = REPO + "/issues/{issue_number}"
+
+
+class FakeGitHub(Loopback):
+    def __init__(self, schema=None, *, enterprise=False):
+        super().__init__()
+        self.schema = schema
+        self._prefix = "/api/v3" if enterprise else ""
+        self._graphql = "/api/graphql" if enterprise else "/graphql"
+        self.api_url = self.url + self._prefix
+        self.repository = "acme/shop"
+        self.token, self.account, self.read_only = "token-for-tests-7f3a", BOT, False
+        self.permissions = {"maintainer": "write"}
+        self.default_branch, self.commits, self.pulls = {}, {}, {}
+        self.ids = count(3_000_000_000)
+
+    def open_pull(self, files, *, base=None, author="contributor", head_repository=None):
+        number = len(self.pulls) + 1
+        self.pulls[number] = FakePull(self, number, files, base, author, head_repository)
+        return self.pulls[number]
+
+    def dispatch(self, request):
+        self.authenticate(request)
+        if request.path == self._graphql:
+            return Response(200, self._review_threads(request.json["variables"]))
+        if not request.path.startswith(self._prefix):
+            raise Refusal(404, "Not Found")
+        if self.read_only and request.method != "GET":
+            raise Refusal(403, "Resource not accessible by integration")
+        return super().dispatch(replace(request, path=request.path.removeprefix(self._prefix)))
+
+    def authenticate(self, request):
+        if request.headers.get("Authorization", "").split()[-1:] != [self.token]:
+            raise Refusal(401, "Bad credentials")
+
+    def checked(self, template, request, response):
+        if not self.schema:
+            return response
+        sent, status, body = request.json, response.status, response.body
+        return replace(
+            response, body=self.schema.checked(request.method, template, sent, status, body)
+        )
+
+    @route("GET", "/user")
+    def own_account(self, request):
+        if self.account.endswith("[bot]"):
+            raise Refusal(403, "Resource not accessible by integration")
+        return user(self.account) | {"user_view_type": "private"}
+
+    @route("GET", REPO + "/collaborators/{username}/permission")
+    def permission(self, request, owner, repo, login):
+        return {"permission": self.permissions.get(login, "read"), "user": user(login)}
+
+    @route("GET", REPO + "/contents/{path...}")
+    def contents(self, request, owner, repo, path):
+        ref = request.query.get("ref")
+        files = self.commits.get(ref, {}) if ref else git.as_bytes(self.default_branch)
+        if path not in files:
+            raise Refusal(404, "Not Found")
+        content = files[path]
+        file = {"type": "file", "path": path, "size": len(content)}
+        if len(content) > 2**20:
+            return file | {"encoding": "none", "content": ""}
+        return file | {"encoding": "base64", "content": base64.encodebytes(content).decode()}
+
+    @route("GET", REPO + "/pulls")
+    def list_pulls(self, request, owner, repo):
+        state = request.query.get("state", "open")
+        pulls = [p.as_json() for p in self.pulls.values() if state in (p.state, "all")]
+        newest_first = request.query.get("direction", "desc") == "desc"
+        return _page(request, sorted(pulls, key=lambda p: p["updated_at"], reverse=newest_first))
+
+    @route("GET", PULL)
+    def pull(self, request, *address):
+        return self._pull(*address).as_json()
+
+    @route("GET", PULL + "/files")
+    def files(self, request, *address):
+        pull = self._pull(*address)
+        page = _page(request, sorted(pull.files.keys() | pull.base.keys())[:3000])
+        patches = {path: pull.patch(path) for path in page.body}
+        files = [{"filename": f} | ({"patch": p} if p else {}) for f, p in patches.items()]
+        return replace(page, body=files)
+
+    @route("GET", PULL + "/reviews")
+    def reviews(self, request, *address):
+        return _page(request, self._pull(*address).reviews)
+
+    @route("GET", PULL + "/comments")
+    def review_comments(self, request, *address):
+        return _page(request, self._pull(*address).review_comments)
+
+    @route("POST", PULL + "/comments")
+    def start_thread(self, request, *address):
+        pull, fields = self._writable(request, *address), request.json
+        path, last, start = fields["path"], fields["line"], fields.get("start_line")
+        hunks = git.new_side_ranges(pull.patch(path) or "")
+        in_one_hunk = any(last in hunk and (start or last) in hunk for hunk in hunks)
+        if not in_one_hunk or (start or 0) >= last or fields["commit_id"] not in self.commits:
+            raise Refusal(422, "Validation Failed", errors=["line must be part of the diff"])
+        comment = pull.comment_on(path, last, fields["body"], by=self.account, start=start)
+        return Response(201, comment)
+
+    @route("POST", PULL + "/comments/{comment_id}/replies")
+    def reply(self, request, owner, repo, number, root_id):
+        pull = self._writable(request, owner, repo, number)
+        root = self._find("review_comments", root_id)[1]
+        if "in_reply_to_id" in root:
+            raise Refusal(422, "Validation Failed", errors=["reply to the top-level comment"])
+        return Response(201, pull.reply(root, request.json["body"], by=self.account))
+
+    @route("PATCH", REPO + "/pulls/comments/{comment_id}")
+    def edit_review_comment(self, request, owner, repo, number):
+        return self._edit("review_comments", number, request)
+
+    @route("DELETE", REPO + "/pulls/comments/{comment_id}")
+    def delete_review_comment(self, request, owner, repo, number):
+        return self._delete("review_comments", number)
+
+    @route("GET", ISSUE + "/comments")
+    def issue_comments(self, request, *address):
+        return _page(request, self._pull(*address).issue_comments)
+
+    @route("POST", ISSUE + "/comments")
+    def say(self, request, *address):
+        return Response(201, self._pull(*address).say(_body(request), by=self.account))
+
+    @route("PATCH", REPO + "/issues/comments/{comment_id}")
+    def edit_issue_comment(self, request, owner, repo, number):
+        return self._edit("issue_comments", number, request)
+
+    @route("DELETE", REPO + "/issues/comments/{comment_id}")
+    def delete_issue_comment(self, request, owner, repo, number):
+        return self._delete("issue_comments", number)
+
+    @route("POST", ISSUE + "/labels")
+    def label(self, request, *address):
+        pull = self._pull(*address)
+        pull.labels = sorted({*pull.labels, *request.json["labels"]})
+        return [{"name": name} for name in pull.labels]
+
+    def _review_threads(self, variables):
+        pull, start = self.pulls[variables["number"]], int(variables["cursor"] or 0)
+        roots = [c["id"] for c in pull.review_comments if "in_reply_to_id" not in c]
+        nodes = [
+            {"isResolved": n in pull.resolved, "comments": {"nodes": [{"fullDatabaseId": str(n)}]}}
+            for n in roots[start : start + 100]
+        ]
+        more = {"hasNextPage": len(roots) > start + 100, "endCursor": str(start + 100)}
+        threads = {"reviewThreads": {"nodes": nodes, "pageInfo": more}}
+        return {"data": {"repository": {"pullRequest": threads}}}
+
+    def _pull(self, owner, repo, number):
+        if f"{owner}/{repo}" != self.repository or int(number) not in self.pulls:
+            raise Refusal(404, "Not Found")
+        return self.pulls[int(number)]
+
+    def _writable(self, request, *address):
+        pull = self._pull(*address)
+        _body(request)
+        if any(r["state"] == "PENDING" and r["user"] == user(self.account) for r in pull.reviews):
+            problem = "user_id can only have one pending review per pull request"
+            raise Refusal(422, "Validation Failed", errors=[{"message": problem}])
+        return pull
+
+    def _find(self, kind, number):
+        for pull in self.pulls.values():
+            for comment in getattr(pull, kind):
+                if comment["id"] == int(number):
+                    return pull, comment
+        raise Refusal(404, "Not Found")
+
+    def _edit(self, kind, number, request):
+        comment = self._find(kind, number)[1]
+        comment["body"] = _body(request)
+        return comment
+
+    def _delete(self, kind, number):
+        pull, comment = self._find(kind, number)
+        pull.delete(comment)
+        return Response(204)
+
+
+def _body(request):
+    if len(request.json["body"]) > 65_536:
+        raise Refusal(422, "Validation Failed", errors=["Body is too long"])
+    return request.json["body"]
+
+
+def _page(request, items):
+    size, number = (
+        min(int(request.query.get("per_page", 30)), 100),
+        int(request.query.get("page", 1)),
+    )
+    more = {"Link": f'<{request.path}?page={number + 1}>; rel="next"'}
+    end = number * size
+    return Response(200, items[end - size : end], more if len(items) > end else {})

@@ -1,0 +1,144 @@
+"""A pull request on the GitHub fake, and what people do to it."""
+
+from datetime import UTC, datetime
+
+from tests.fakes import git
+
+BOT = "github-actions[bot]"
+
+
+def user(login):
+    if login is None:
+        return None
+    return {"login": login, "type": "Bot" if login.endswith("[bot]") else "User"}
+
+
+def timestamp(moment=None):
+    return (moment or datetime.now(UTC)).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+class FakePull:
+    def __init__(self, forge, number, files, base, author, head_repository):
+        self.forge, self.number, self.author = forge, number, author
+        self.url = f"{forge.url}/{forge.repository}/pull/{number}"
+        self.head_repository = head_repository or forge.repository
+        self.state, self.updated = "open", None
+        self.base, self.files = git.as_bytes(base or {}), {}
+        self.patches = {}
+        """Overrides the computed patch of a path. None means that GitHub gives none."""
+        self.review_comments, self.issue_comments, self.reviews = [], [], []
+        self.resolved, self.labels = set(), []
+        self.head = ""
+        self.push(files)
+
+    def push(self, changes):
+        """None deletes a file. Comments follow their lines, or become outdated."""
+        old, self.files = self.files, git.as_bytes(self.files | changes)
+        self.head = git.commit_id(self.number, self.head, changes)
+        self.forge.commits[self.head] = self.files
+        for comment in self.review_comments:
+            path, last = comment["path"], comment["line"]
+            if last is None or comment["side"] == "LEFT":
+                continue
+            first = comment["start_line"] or last
+            shift = git.moved(old[path], self.files.get(path, b""), first, last)
+            if shift is None:
+                comment.update(line=None, start_line=None)
+            else:
+                start = comment["start_line"] and first + shift
+                comment.update(line=last + shift, start_line=start, commit_id=self.head)
+
+    def patch(self, path):
+        if path in self.patches:
+            return self.patches[path]
+        return git.patch_between(self.base.get(path, b""), self.files.get(path, b""))
+
+    def comment_on(self, path, line, body, *, by="maintainer", start=None, at=None, **fields):
+        comment = self._new("#discussion_r", body, by, at) | {
+            "path": path,
+            "line": line,
+            "start_line": start,
+            "side": "RIGHT",
+            "start_side": "RIGHT" if start else None,
+            "subject_type": "line",
+            "commit_id": self.head,
+            "original_commit_id": self.head,
+            "diff_hunk": "",
+        }
+        self.review_comments.append(comment | fields)
+        return self.review_comments[-1]
+
+    def reply(self, root, body, *, by="maintainer", at=None):
+        """A reply inherits its root's whole range."""
+        fields = self._new("#discussion_r", body, by, at) | {"in_reply_to_id": root["id"]}
+        self.review_comments.append(root | fields)
+        return self.review_comments[-1]
+
+    def say(self, body, *, by="maintainer", at=None):
+        self.issue_comments.append(self._new("#issuecomment-", body, by, at))
+        return self.issue_comments[-1]
+
+    def review(self, body, *, by="maintainer", state="COMMENTED"):
+        review = self._new("#pullrequestreview-", body, by, None) | {"state": state}
+        created = review.pop("created_at")
+        self.reviews.append(review | ({} if state == "PENDING" else {"submitted_at": created}))
+        return self.reviews[-1]
+
+    def delete(self, comment):
+        for comments in (self.review_comments, self.issue_comments):
+            comments[:] = [other for other in comments if other is not comment]
+        orphans = [c for c in self.review_comments if c.get("in_reply_to_id") == comment["id"]]
+        for orphan in orphans:
+            orphan["in_reply_to_id"] = orphans[0]["id"]
+        if orphans:
+            del orphans[0]["in_reply_to_id"]
+
+    def applied(self, comment):
+        """The file as it would be after a click on the comment's suggestion."""
+        [(info, lines)] = git.suggestion_blocks(comment["body"])
+        assert info == "suggestion"
+        assert "LEFT" not in (comment["side"], comment["start_side"])
+        first, last = comment["start_line"] or comment["line"], comment["line"]
+        return git.replace_lines(self.files[comment["path"]], first, last, lines)
+
+    @property
+    def answers(self):
+        """What the bot has posted on the code."""
+        return self._by_bot(self.review_comments)
+
+    @property
+    def bot_conversation(self):
+        return self._by_bot(self.issue_comments)
+
+    @property
+    def summary(self):
+        [found] = [c["body"] for c in self.bot_conversation if '"summary"' in c["body"]]
+        return found
+
+    def as_json(self):
+        source = {"full_name": self.head_repository}
+        return {
+            "number": self.number,
+            "html_url": self.url,
+            "state": self.state,
+            "user": user(self.author),
+            "updated_at": timestamp(self.updated),
+            "labels": [{"name": name} for name in self.labels],
+            "head": {"sha": self.head, "ref": "main", "repo": source},
+            "base": {"ref": "main", "repo": {"full_name": self.forge.repository}},
+        }
+
+    def _by_bot(self, comments):
+        ours = user(self.forge.account)
+        return [c for c in comments if c["user"] == ours and c["body"].startswith("<!-- nitmend")]
+
+    def _new(self, anchor, body, by, at):
+        number = next(self.forge.ids)
+        return {
+            "id": number,
+            "body": body,
+            "user": user(by),
+            "html_url": f"{self.url}{anchor}{number}",
+            "created_at": timestamp(at),
+            "author_association": "MEMBER" if by in self.forge.permissions else "NONE",
+        }
