@@ -1,21 +1,18 @@
 import os
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from tests.support import SHARED, needs
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
-
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
 @pytest.fixture(scope="session")
 def shared():
     """The reference data beside the checkout, read in place."""
-    if not SHARED.is_dir():
-        reason = "needs the reference data in ../shared"
-        pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+    needs(SHARED.is_dir(), "needs the reference data in ../shared")
     return SHARED
 
 
