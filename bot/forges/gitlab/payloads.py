@@ -1,0 +1,48 @@
+"""GitLab's JSON, as forge-neutral facts."""
+
+from datetime import datetime
+
+from bot.forges.gitlab.api import Json
+from bot.review.facts import Comment
+
+_VERDICTS = ("approved this merge request", "requested changes", "left review comments")
+
+
+def username(item: Json) -> str | None:
+    return (item.get("author") or {}).get("username")
+
+
+def created(item: Json) -> datetime:
+    return datetime.fromisoformat(item["created_at"].replace(" UTC", "+00:00"))
+
+
+def head(merge_request: Json) -> str:
+    """The newest diff's head, to which positions are moved. It is empty while there is none."""
+    return (merge_request.get("diff_refs") or {}).get("head_sha") or merge_request.get("sha") or ""
+
+
+def is_internal(note: Json) -> bool:
+    return bool(note.get("internal") or note.get("confidential"))
+
+
+def is_verdict(note: Json) -> bool:
+    """GitLab records a submitted review as a system note."""
+    return bool(note.get("system")) and (note.get("body") or "").startswith(_VERDICTS)
+
+
+def is_resolved(notes: list[Json]) -> bool:
+    return all(note.get("resolved") for note in notes if note.get("resolvable", True)) and any(
+        note.get("resolved") for note in notes
+    )
+
+
+def comment(note: Json, merge_request_url: str, *, automated: bool) -> Comment:
+    return Comment(
+        id=str(note["id"]),
+        author=username(note),
+        body=note.get("body") or "",
+        url=f"{merge_request_url}#note_{note['id']}",
+        created=created(note),
+        automated=automated,
+        internal=is_internal(note),
+    )
