@@ -1,0 +1,1 @@
+"""From a model's free-form answer to edits of the source."""
