@@ -1,0 +1,1 @@
+"""Sentisead's five stand-alone detectors, each in the style of a published tool."""

@@ -1,0 +1,1 @@
+"""Ways to combine the detectors: votes, stacked learners and a transformer."""

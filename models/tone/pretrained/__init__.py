@@ -1,0 +1,1 @@
+"""Classifiers built on a Hugging Face encoder. They need the `local` extra."""

@@ -1,0 +1,126 @@
+"""A Hugging Face encoder, fine-tuned to classify sentiment."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from models.errors import NitmendError
+from models.scores import macro_f1
+from models.tone.pretrained import hub
+from models.tone.sentiment_model import SEED, Matrix, SentimentModel, label_codes, softmax
+from models.tone.storage import read_model, reading, write_model
+from models.tone.verdict import SENTIMENTS, Sentiment
+
+Labelled = tuple[Sequence[str], Sequence[Sentiment]]
+
+_HEAD = "AutoModelForSequenceClassification"
+
+
+@dataclass
+class FineTunedEncoder(SentimentModel):
+    """The defaults are those of the sentiment paper."""
+
+    kind: ClassVar[str] = "fine-tuned"
+
+    encoder: str
+    epochs: int = 5
+    batch_size: int = 32
+    learning_rate: float = 2e-5
+    seed: int = SEED
+    classes: list[Sentiment] = field(default_factory=list)
+    """The sentiments seen in training, in the order of the network's outputs."""
+
+    def fit(
+        self, texts: Sequence[str], labels: Sequence[Sentiment], validation: Labelled | None = None
+    ) -> Self:
+        """With validation texts, keep the epoch that has the best macro-F1 on them."""
+        self.classes = [sentiment for sentiment in SENTIMENTS if sentiment in labels]
+        if len(self.classes) < 2:
+            raise NitmendError("Fine-tuning needs texts of two sentiments or more. Add some.")
+        self._tokenizer, self._network = hub.open_encoder(
+            self.encoder,
+            _HEAD,
+            seed=self.seed,
+            id2label=dict(enumerate(self.classes)),
+            label2id={label: code for code, label in enumerate(self.classes)},
+            ignore_mismatched_sizes=True,
+        )
+        import torch
+        from transformers import get_linear_schedule_with_warmup
+
+        tokens = hub.tokenize(self._tokenizer, texts)
+        targets = torch.tensor([self.classes.index(label) for label in labels])
+        steps = math.ceil(len(texts) / self.batch_size)
+        optimizer = torch.optim.AdamW(
+            self._network.parameters(), self.learning_rate, weight_decay=0.0, fused=True
+        )
+        schedule = get_linear_schedule_with_warmup(optimizer, 0, steps * self.epochs)
+        shuffler = np.random.default_rng(self.seed)
+        best_score, best_weights = -1.0, None
+        for _ in range(self.epochs):
+            self._network.train()
+            order = shuffler.permutation(len(texts)).tolist()
+            for start in range(0, len(order), self.batch_size):
+                self._backpropagate(tokens, targets, order[start : start + self.batch_size])
+                torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
+                optimizer.step()
+                schedule.step()
+                optimizer.zero_grad()
+            self._network.eval()
+            if validation:
+                score = macro_f1(validation[1], self.predict(validation[0]))
+                if score > best_score:
+                    weights = self._network.state_dict()
+                    best_score, best_weights = score, {k: v.clone() for k, v in weights.items()}
+        if best_weights:
+            self._network.load_state_dict(best_weights)
+        return self
+
+    def _backpropagate(self, tokens: list[list[int]], targets: Any, batch: list[int]) -> None:
+        """The gradient of one random batch, summed over groups of like length to spare padding."""
+        from torch.nn.functional import cross_entropy
+
+        device = self._network.device
+        for group in hub.similar_lengths(tokens, batch):
+            inputs = hub.padded(self._tokenizer, [tokens[index] for index in group], device)
+            logits = self._network(**inputs).logits
+            loss = cross_entropy(logits, targets[group].to(device), reduction="sum")
+            (loss / len(batch)).backward()
+
+    def probabilities(self, texts: Sequence[str]) -> Matrix:
+        logits = hub.infer(
+            self._tokenizer, self._network, texts, len(self.classes), lambda output: output.logits
+        )
+        result = np.zeros((len(texts), len(SENTIMENTS)), dtype=np.float32)
+        result[:, label_codes(self.classes)] = softmax(logits)
+        return result
+
+    def save(self, folder: Path) -> None:
+        hub.save_encoder(self._tokenizer, self._network, folder / "encoder")
+        write_model(folder, self.kind, asdict(self))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        settings, _ = read_model(folder, cls.kind)
+        with reading(folder):
+            model = cls(**settings)
+        model._tokenizer, model._network = hub.open_encoder(folder / "encoder", _HEAD)
+        return model
+
+    @classmethod
+    def published(cls, source: str) -> Self:
+        """An encoder that someone else fine-tuned, whose labels are named as sentiments."""
+        model = cls(source)
+        model._tokenizer, model._network = hub.open_encoder(source, _HEAD)
+        names = [name.lower() for _, name in sorted(model._network.config.id2label.items())]
+        if not set(names) <= set(SENTIMENTS):
+            raise NitmendError(
+                f"{source} has the labels {', '.join(names)}, which are not sentiments. "
+                "Fine-tune it with `nitmend train tone`."
+            )
+        model.classes = names
+        return model
