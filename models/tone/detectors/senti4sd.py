@@ -16,7 +16,7 @@ from models.tone.detectors.sentistrength import balance, feelings
 from models.tone.detectors.words import MENTION, NEGATIONS, Reading, read
 from models.tone.learners.predictor import Predictor
 from models.tone.learners.rows import Rows
-from models.tone.learners.training import fit_predictor, new_estimator
+from models.tone.learners.training import fit_predictor, new_estimator, require_texts
 from models.tone.learners.vocabulary import Vocabulary
 from models.tone.sentiment_model import SEED, Integers, Matrix, SentimentModel, label_codes
 from models.tone.storage import read_model, reading, write_model
@@ -40,6 +40,7 @@ class Senti4SD(SentimentModel):
         self.seed = seed
 
     def fit(self, texts: Sequence[str], labels: Sequence[Sentiment]) -> Self:
+        require_texts(len(texts))
         readings = [read(text) for text in texts]
         grams = [_n_grams(text) for text in readings]
         self._grams = Vocabulary.learn(grams, min_documents=2, max_terms=30_000)

@@ -10,7 +10,6 @@ BATCH = 256
 URL = "<url>"
 MENTION = "<mention>"
 NUMBER = "<number>"
-CLAUSE_ENDS = frozenset({",", ";", ":", ".", "...", "!", "!!", "?", "??", "?!", "(", ")", "but"})
 NEGATIONS = frozenset(
     {"not", "no", "never", "neither", "nor", "none", "nothing", "nobody", "without", "hardly"}
 )
@@ -22,7 +21,7 @@ _TOKEN = re.compile(
           | (?<!\S):[a-z][a-z -]{1,40}[a-z]:(?!\S)
           | (?<![:;=(])(?:[:;]['^]?-?|(?<!\w)=-?)(?:\)+|\(+(?![\w(])|[DPp](?!\w))
           | (?<![\w:]):-?[/\\|Ss](?![\w/\\]) | (?<=\w):-?/(?!\S)
-          | (?<!\S)(?:\^_?\^|-_-|>_<|T_T|<3|\\o/|[xX]D|[+-]1)(?![\w=]|\.\d)
+          | (?<!\S)(?:\^_?\^|-_-|>_<|T_T|=/|<3|\\o/|[xX]D|[+-]1)(?![\w=]|\.\d)
         )
       | (?P<mention>(?<!\w)@[\w-]+)
       | (?P<word>\w+(?:(?:'|\*+|\.(?=[a-z]))\w+)*)
@@ -31,6 +30,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_CLAUSE_ENDS = frozenset({",", "(", ")", "but"})
 _STRETCHED = re.compile(r"([a-z])\1{2,}")
 _BRACKETS = re.compile(r"([()])\1+")
 _ENDINGS = {"re": "are", "ve": "have", "ll": "will", "d": "would", "m": "am"}
@@ -102,9 +102,9 @@ def _stop(marks: str) -> str:
 
 
 def is_negated(sentence: Sentence, position: int, reach: int = 3) -> bool:
-    """Whether a negation stands shortly before the word, in the same clause."""
+    """Whether a negation stands shortly before the word, in the same clause. A face ends one."""
     for token in reversed(sentence[max(0, position - reach) : position]):
-        if token in CLAUSE_ENDS:
+        if token in _CLAUSE_ENDS or token[0] in ":;=":
             break
         if token in NEGATIONS:
             return True

@@ -36,7 +36,9 @@ def out_of_fold(
 ) -> Matrix:
     result = np.empty((len(texts), len(SENTIMENTS)), dtype=np.float32)
     for fold in np.unique(fold_of):
-        seen, unseen = np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
+        seen, unseen = (
+            np.flatnonzero(part).tolist() for part in (fold_of != fold, fold_of == fold)
+        )
         model = new_model().fit([texts[i] for i in seen], [labels[i] for i in seen])
         result[unseen] = model.probabilities([texts[i] for i in unseen])
     return result

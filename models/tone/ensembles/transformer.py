@@ -44,8 +44,9 @@ class TransformerEnsemble(SentimentModel):
         opinions = [self.panel.out_of_fold(texts, labels)]
         opinions += [out_of_fold(partial(replace, p), texts, labels, fold_of) for p in self.peers]
         self.ensembler.fit(with_votes(texts, np.hstack(opinions)), labels)
-        for member in (self.panel, *self.peers):
-            member.fit(texts, labels)
+        self.panel.fit(texts, labels)
+        for peer in self.peers:
+            peer.fit(texts, labels)
         return self
 
     def probabilities(self, texts: Sequence[str]) -> Matrix:

@@ -56,9 +56,8 @@ class Trees:
             # A leaf steps nowhere, so dropping can wait until it pays.
             if len(going) < 0.7 * len(node):
                 leaves[walk] = node
-                walk, node, row_start, feature = (
-                    column.take(going) for column in (walk, node, row_start, feature)
-                )
+                walk, node = walk.take(going), node.take(going)
+                row_start, feature = row_start.take(going), feature.take(going)
             above = cells.take(row_start + feature) > self.threshold.take(node)
             node += steps.take(2 * node + above)
         return leaves.reshape(len(self.roots), height)

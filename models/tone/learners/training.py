@@ -63,13 +63,17 @@ def new_estimator(learner: str, seed: int = SEED, **parameters: Any) -> Any:
     return estimator
 
 
+def require_texts(count: int) -> None:
+    if count == 0:
+        raise NitmendError("There are no labelled texts to train on. Add some.")
+
+
 def fit_predictor(
     estimator: Any, features: Any, codes: Integers, weights: Matrix | None = None
 ) -> Predictor:
     """Fit the estimator in place and return its arrays."""
     classes, targets = np.unique(codes, return_inverse=True)
-    if len(classes) == 0:
-        raise NitmendError("There are no labelled texts to train on. Add some.")
+    require_texts(len(codes))
     if len(classes) == 1:
         nothing = np.zeros((features.shape[1], 1), dtype=np.float32)
         return Predictor(Linear(nothing, nothing[0], np.array(False)), classes)
