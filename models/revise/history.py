@@ -7,8 +7,23 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from models.errors import NitmendError
-from models.revise.lines import split_lines
 from models.revise.request import Request
+from models.tables import Field, Record, read_records
+from models.tables.records import quoted
+
+FORMAT_VERSION = 1
+
+_REQUEST_FIELDS = (
+    Field("id", required=False),
+    Field("path", fallbacks=("file", "filename")),
+    Field("source", fallbacks=("code",)),
+    Field("start_line", fallbacks=("line",)),
+    Field("end_line", required=False),
+    Field("comment", fallbacks=("body", "text")),
+    Field("thread", required=False),
+    Field("format_version", ("version",), required=False),
+)
+_HISTORY_FIELDS = (*_REQUEST_FIELDS, Field("revised"), Field("date", required=False))
 
 
 @dataclass(frozen=True)
@@ -18,3 +33,108 @@ class Example:
     revised: str
     """The whole source as the author left it. Equal to the source where nothing changed."""
     date: datetime | None = None
+
+
+def read_requests(path: Path | str) -> Iterator[tuple[object, Request]]:
+    """Each request with its id as the file typed it, or else the number of its record."""
+    for number, record in enumerate(read_records(path, _REQUEST_FIELDS), 1):
+        key = record.get("id")
+        typed = key if isinstance(key, int | float) else record.text("id")
+        yield number if key is None else typed, _request(record)
+
+
+def read_history(path: Path | str) -> Iterator[Example]:
+    for number, record in enumerate(read_records(path, _HISTORY_FIELDS), 1):
+        request = _request(record)
+        if record.values.get("revised") is None:
+            raise record.error("`revised` has no value. Where nothing changed, repeat the source.")
+        key = record.text("id") or str(number)
+        yield Example(key, request, record.text("revised"), _date(record))
+
+
+def in_date_order(examples: Iterable[Example]) -> list[Example]:
+    """Oldest first. An example with no date stays behind the one before it in the file."""
+    dated, date = [], datetime.min.replace(tzinfo=UTC)
+    for example in examples:
+        date = example.date or date
+        dated.append((date, example))
+    return [example for _, example in sorted(dated, key=lambda pair: pair[0])]
+
+
+def write_history(path: Path, examples: Iterable[Example]) -> None:
+    """Replace the file in one step, so that an interruption loses nothing."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        draft.unlink(missing_ok=True)
+        append_history(draft, examples)
+        draft.replace(path)
+    except OSError as error:
+        raise NitmendError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def append_history(path: Path, examples: Iterable[Example]) -> None:
+    try:
+        with path.open("a+b") as stream:
+            if stream.tell():
+                stream.seek(-1, 2)
+                if stream.read(1) != b"\n":  # An editor dropped it.
+                    stream.write(b"\n")
+            stream.writelines(_line(example) for example in examples)
+    except OSError as error:
+        raise NitmendError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _line(example: Example) -> bytes:
+    request = example.request
+    record = {
+        "format_version": FORMAT_VERSION,
+        "id": example.id,
+        "date": example.date and example.date.isoformat(),
+        "path": request.path,
+        "start_line": request.start_line,
+        "end_line": request.end_line,
+        "comment": request.comment,
+        "thread": request.thread,
+        "source": request.source,
+        "revised": example.revised,
+    }
+    return json.dumps(record).encode() + b"\n"
+
+
+def _request(record: Record) -> Request:
+    if record.get("format_version") is not None:
+        version = record.integer("format_version")
+        if version > FORMAT_VERSION:
+            raise record.error(
+                f"format version {version} is newer than {FORMAT_VERSION}. Upgrade Nitmend."
+            )
+    source = record.text("source")
+    start = record.integer("start_line")
+    end = start if record.get("end_line") is None else record.integer("end_line")
+    length = source.count("\n") + (not source.endswith("\n"))
+    # Editors show an empty line after the last line feed, so a range may end there.
+    if not 1 <= start <= min(end, length) or end > source.count("\n") + 1:
+        raise record.error(f"lines {start} to {end} are not within the source's 1 to {length}.")
+    comment = record.text("comment")
+    return Request(record.text("path"), source, start, min(end, length), comment, _thread(record))
+
+
+def _thread(record: Record) -> tuple[str, ...]:
+    thread = record.get("thread") or []
+    if not isinstance(thread, list):
+        return (record.text("thread"),)
+    if not all(isinstance(comment, str) for comment in thread):
+        raise record.error("`thread` must be a list of texts.")
+    return tuple(thread)
+
+
+def _date(record: Record) -> datetime | None:
+    written = record.text("date").strip()
+    if not written:
+        return None
+    try:
+        date = datetime.fromisoformat(written)
+    except ValueError as error:
+        problem = f"cannot read the date {quoted(written)}. Write it as 2024-01-31T09:30:00Z."
+        raise record.error(problem) from error
+    return date if date.tzinfo else date.replace(tzinfo=UTC)
