@@ -130,6 +130,22 @@ class Settings(BaseSettings, Policy):
     """The GitLab instance."""
     gitlab_token: Token | None = None
     """A GitLab token with the `api` scope."""
+    webhook_secret: Token | None = None
+    """The service: GitLab's secret token, and the secret that GitHub signs deliveries with."""
+    gitlab_signing_tokens: Token | None = None
+    """The service: the signing tokens (`whsec_...`) of GitLab's webhooks, comma-separated."""
+    github_app_id: str | None = None
+    """The service: the GitHub App's ID or client ID."""
+    github_app_private_key: SecretStr | None = None
+    """The service: the GitHub App's private key, as PEM text or the path of its file."""
+    allowed_projects: Names = ()
+    """The service: the projects served, such as `acme/shop` or `acme/*`. Unset: all."""
+    database_url: Token = SecretStr("sqlite:///nitmend.sqlite")
+    """The service: where jobs are kept, as `sqlite:///FILE` or `postgresql://...`."""
+    workers: int = Field(default=16, ge=1, le=256)
+    """The service: how many pull requests a replica reviews at once."""
+    job_attempts: int = Field(default=13, ge=1, le=100)
+    """The service: tries before a job is set aside as failed. The default spans about an hour."""
 
     def with_repository_file(self, text: str | None) -> Self:
         """Add what `.nitmend.toml` sets and the operator has not."""

@@ -25,14 +25,15 @@ _MERGE_REQUEST = re.compile(
 )
 
 
-def open_forge(url: str, settings: Settings) -> Forge:
+def open_forge(url: str, settings: Settings, **patience: Any) -> Forge:
+    """`patience` is the API client's `longest_wait` and `sleep`."""
     if match := _MERGE_REQUEST.fullmatch(url.strip()):
         from bot.forges.gitlab.merge_request import GitLabMergeRequest
 
         project = gitlab_project(match["project"], settings)
-        return GitLabMergeRequest(gitlab_api(settings), project, int(match["number"]))
+        return GitLabMergeRequest(gitlab_api(settings, **patience), project, int(match["number"]))
     if match := _GITHUB_PULL.fullmatch(url.strip()):
-        api = github_api(match["scheme"] or "https", match["host"], settings)
+        api = github_api(match["scheme"] or "https", match["host"], settings, **patience)
         return GitHubPull(api, match["repository"], int(match["number"]))
     raise NitmendError(
         "That is not the address of a pull request. "

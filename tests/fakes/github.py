@@ -5,12 +5,17 @@ from dataclasses import replace
 from itertools import count
 
 from tests.fakes import git
+from tests.fakes.github_merging import Merging
 from tests.fakes.github_pull import BOT, FakePull, user
 from tests.fakes.loopback import Loopback, Refusal, Response, route
 
 REPO = "/repos/{owner}/{repo}"
 PULL = REPO + "/pulls/{pull_number}"
 ISSUE = REPO + "/issues/{issue_number}"
+
+
+class _Pull(Merging, FakePull):
+    pass
 
 
 class FakeGitHub(Loopback):
@@ -24,11 +29,12 @@ class FakeGitHub(Loopback):
         self.token, self.account, self.read_only = "token-for-tests-7f3a", BOT, False
         self.permissions = {"maintainer": "write"}
         self.default_branch, self.commits, self.pulls = {}, {}, {}
+        self.requests_left = 5000
         self.ids = count(3_000_000_000)
 
     def open_pull(self, files, *, base=None, author="contributor", head_repository=None):
         number = len(self.pulls) + 1
-        self.pulls[number] = FakePull(self, number, files, base, author, head_repository)
+        self.pulls[number] = _Pull(self, number, files, base, author, head_repository)
         return self.pulls[number]
 
     def dispatch(self, request):
@@ -59,6 +65,18 @@ class FakeGitHub(Loopback):
             raise Refusal(403, "Resource not accessible by integration")
         return user(self.account) | {"user_view_type": "private"}
 
+    @route("GET", "/rate_limit")
+    def rate_limit(self, request):
+        limit = {"limit": 5000, "remaining": self.requests_left, "reset": 0, "used": 0}
+        return {"resources": {"core": limit, "search": limit}, "rate": limit}
+
+    @route("GET", REPO)
+    def about(self, request, owner, repo):
+        self._check_repository(owner, repo)
+        writes = self.permissions.get(self.account, "read") != "read"
+        rights = {"admin": False, "push": writes, "pull": True}
+        return {"full_name": self.repository, "permissions": rights}
+
     @route("GET", REPO + "/collaborators/{username}/permission")
     def permission(self, request, owner, repo, login):
         return {"permission": self.permissions.get(login, "read"), "user": user(login)}
@@ -77,6 +95,7 @@ class FakeGitHub(Loopback):
 
     @route("GET", REPO + "/pulls")
     def list_pulls(self, request, owner, repo):
+        self._check_repository(owner, repo)
         state = request.query.get("state", "open")
         pulls = [p.as_json() for p in self.pulls.values() if state in (p.state, "all")]
         newest_first = request.query.get("direction", "desc") == "desc"
@@ -149,7 +168,7 @@ class FakeGitHub(Loopback):
     def label(self, request, *address):
         pull = self._pull(*address)
         pull.labels = sorted({*pull.labels, *request.json["labels"]})
-        return [{"name": name} for name in pull.labels]
+        return [{"name": name, "archived_by": None} for name in pull.labels]
 
     def _review_threads(self, variables):
         pull, start = self.pulls[variables["number"]], int(variables["cursor"] or 0)
@@ -161,6 +180,10 @@ class FakeGitHub(Loopback):
         more = {"hasNextPage": len(roots) > start + 100, "endCursor": str(start + 100)}
         threads = {"reviewThreads": {"nodes": nodes, "pageInfo": more}}
         return {"data": {"repository": {"pullRequest": threads}}}
+
+    def _check_repository(self, owner, repo):
+        if f"{owner}/{repo}" != self.repository:
+            raise Refusal(404, "Not Found")
 
     def _pull(self, owner, repo, number):
         if f"{owner}/{repo}" != self.repository or int(number) not in self.pulls:

@@ -89,7 +89,7 @@ class GitLabApi:
                     return None
         return content
 
-    def _raise_for_status(self, response: requests.Response, **_: object) -> None:
+    def _raise_for_status(self, response: requests.Response, **options: object) -> None:
         request = response.request
         if response.status_code < 300:
             return

@@ -3,8 +3,6 @@
 from bot.forges.gitlab import payloads
 from bot.forges.gitlab.api import Json
 
-_ENDINGS = ("close", "merge")
-
 
 def named_merge_request(payload: Json) -> int | None:
     """None if there is nothing to do. Raises KeyError, TypeError or ValueError if malformed."""
@@ -13,7 +11,7 @@ def named_merge_request(payload: Json) -> int | None:
         return None
     attributes = dict(payload["object_attributes"])
     if kind == "merge_request":
-        return None if attributes.get("action") in _ENDINGS else int(attributes["iid"])
+        return int(attributes["iid"])
     if attributes.get("noteable_type") != "MergeRequest" or payloads.is_internal(attributes):
         return None
     # Our own edits would call us for ever. Our new notes do call us, to undo a late double.

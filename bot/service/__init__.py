@@ -1,0 +1,1 @@
+"""The webhook service: deliveries in, jobs on a durable queue, reviews out."""
