@@ -6,12 +6,13 @@ from difflib import SequenceMatcher
 
 from models.revise.edit import Edit, apply_edits, bare_lines
 from models.revise.lines import Span
-from models.revise.reading.alignment import WORD, Alignment, align, is_elision
+from models.revise.reading.alignment import Alignment, align
 from models.revise.reading.blocks import code_blocks
+from models.revise.reading.pairing import WORD, is_elision
 from models.revise.request import Candidate, Request
 
 MAX_ANSWER_CHARACTERS = 40_000
-MAX_BLOCK_LINES = 400
+MAX_BLOCK_LINES = 300
 _MAX_BLOCKS = 3
 _MAX_SEPARATE_EDITS = 8
 _REMARK = re.compile(r"\s*(//|#\s|/\*|\*\s|\*/|\*$)")
@@ -40,7 +41,7 @@ def candidates_from_answer(request: Request, shown: Span, text: str) -> list[Can
             "answer_edits": len(_runs(whole)),
             "answer_size": _size(whole, source),
             "shared_lines": alignment.shared_lines / max(1, len(window)),
-            "added_around": len(alignment.head.lines) + len(alignment.tail.lines),
+            "added_around": alignment.lines_around,
             "left_out": sum(end.stop - end.start for end in (alignment.head, alignment.tail)),
         }
         for origin, edits in _readings(request, source, commented, alignment, whole):

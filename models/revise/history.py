@@ -23,7 +23,11 @@ _REQUEST_FIELDS = (
     Field("thread", required=False),
     Field("format_version", ("version",), required=False),
 )
-_HISTORY_FIELDS = (*_REQUEST_FIELDS, Field("revised"), Field("date", required=False))
+_HISTORY_FIELDS = (
+    *_REQUEST_FIELDS,
+    Field("revised"),
+    *(Field(name, required=False) for name in ("date", "merged", "suggestion")),
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,10 @@ class Example:
     revised: str
     """The whole source as the author left it. Equal to the source where nothing changed."""
     date: datetime | None = None
+    merged: datetime | None = None
+    """When `revised` became known."""
+    suggestion: str = ""
+    """What became of Nitmend's own suggestion, if it made one: `applied` or `ignored`."""
 
 
 def read_requests(path: Path | str) -> Iterator[tuple[object, Request]]:
@@ -49,7 +57,8 @@ def read_history(path: Path | str) -> Iterator[Example]:
         if record.values.get("revised") is None:
             raise record.error("`revised` has no value. Where nothing changed, repeat the source.")
         key = record.text("id") or str(number)
-        yield Example(key, request, record.text("revised"), _date(record))
+        dates = _date(record, "date"), _date(record, "merged")
+        yield Example(key, request, record.text("revised"), *dates, record.text("suggestion"))
 
 
 def in_date_order(examples: Iterable[Example]) -> list[Example]:
@@ -90,6 +99,8 @@ def _line(example: Example) -> bytes:
         "format_version": FORMAT_VERSION,
         "id": example.id,
         "date": example.date and example.date.isoformat(),
+        "merged": example.merged and example.merged.isoformat(),
+        "suggestion": example.suggestion or None,
         "path": request.path,
         "start_line": request.start_line,
         "end_line": request.end_line,
@@ -128,8 +139,8 @@ def _thread(record: Record) -> tuple[str, ...]:
     return tuple(thread)
 
 
-def _date(record: Record) -> datetime | None:
-    written = record.text("date").strip()
+def _date(record: Record, field: str) -> datetime | None:
+    written = record.text(field).strip()
     if not written:
         return None
     try:

@@ -35,8 +35,8 @@ MAX_ANSWER_TOKENS = 128
 MAX_CODE_CHARACTERS = 2400
 MAX_COMMENT_CHARACTERS = 400
 # Lines, and characters without indentation.
-_BEFORE = (2, 120)
-_AFTER = (8, 260)
+_BEFORE = (3, 160)
+_AFTER = (10, 280)
 _HEADER = re.compile(r"- ([A-Za-z]) ([A-Za-z])\s*")
 _URL = re.compile(r"https?://\S{30,}")
 
@@ -140,7 +140,8 @@ class TunedPrompt:
         labels = (
             ascii_lowercase[26 - before :] + ascii_uppercase[:commented] + ascii_lowercase[:after]
         )
-        margin = commonprefix([indent_of(line) for line in shown.of(source) if line])
+        indents = [indent_of(line) for line in shown.of(source) if line]
+        margin = commonprefix(indents)  # noqa: RUF071 - these are not paths
         lines = [line.removeprefix(margin) for line in shown.of(source)]
         comment = " ".join(_URL.sub("URL", request.comment[: 4 * MAX_COMMENT_CHARACTERS]).split())
         rows = [f"{label} {line}".rstrip() for label, line in zip(labels, lines, strict=True)]

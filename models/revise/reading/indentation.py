@@ -5,57 +5,86 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 _TAB_WIDTH = 4
+Pair = tuple[int, int]
 
 
 def indent_of(line: str) -> str:
     return line[: len(line) - len(line.lstrip(" \t"))]
 
 
-def _width(line: str) -> int:
+def width_of(line: str) -> int:
     return len(indent_of(line).expandtabs(_TAB_WIDTH))
 
 
+def reindented(
+    block: Sequence[str], source: Sequence[str], pairs: Sequence[Pair], anchor: Pair
+) -> list[str]:
+    """Move the block so that the `anchor` lines agree. Pairs are like lines, `(source, block)`."""
+    nearby = source[max(0, anchor[0] - 60) : anchor[0] + 60]
+    ours, theirs = _step(nearby), _step(block)
+    levels = {width_of(source[s]) for s, _ in pairs}
+    if len(levels) > 1 and not any(indent_of(line) for line in block if line.strip()):
+        widths = _rebuilt(block, source, pairs, ours or _TAB_WIDTH)
+    else:
+        options = [
+            _moved(block, width_of(source[anchor[0]]), width_of(block[anchor[1]]), scale)
+            for scale in ([ours / theirs, 1] if ours and theirs else [1])
+        ]
+        widths = max(options, key=lambda w: sum(w[b] == width_of(source[s]) for s, b in pairs))
+    # The file's own spelling of each width, which may mix tabs and spaces.
+    like = [source[s] for s, _ in [*pairs, anchor]]
+    spelled = {width_of(line): indent_of(line) for line in [*nearby, *like] if line.strip()}
+    indents = next(filter(None, map(_indents, (like, nearby, block))), [])
+    tabs = sum(indent[0] == "\t" for indent in indents) * 2 > len(indents)
+    paired = {b: source[s] for s, b in pairs}
+
+    def indent(index: int, width: int) -> str:
+        if index in paired and width_of(paired[index]) == width:
+            return indent_of(paired[index])
+        if width in spelled and spelled[width].startswith("\t") == tabs:
+            return spelled[width]
+        return "\t" * (width // _TAB_WIDTH) + " " * (width % _TAB_WIDTH) if tabs else " " * width
+
+    # Models often strip the opening line alone.
+    if 0 in paired and not indent_of(block[0]):
+        widths[0] = width_of(paired[0])
+    return [
+        indent(index, width) + line.lstrip(" \t") if line.strip() else ""
+        for index, (line, width) in enumerate(zip(block, widths, strict=True))
+    ]
+
+
+def _indents(lines: Sequence[str]) -> list[str]:
+    return [indent_of(line) for line in lines if line.strip() and indent_of(line)]
+
+
 def _step(lines: Sequence[str]) -> int | None:
-    """The usual width of one level."""
-    widths = [_width(line) for line in lines if line.strip()]
-    rises = Counter(after - before for before, after in pairwise(widths) if after - before > 1)
+    """The usual width of one level, judged where a block opens."""
+    filled = [line for line in lines if line.strip()]
+    rises = Counter(
+        rise
+        for before, after in pairwise(filled)
+        if _opens(before) and (rise := width_of(after) - width_of(before)) > 1
+    )
     return min(rises, key=lambda rise: (-rises[rise], rise)) if rises else None
 
 
-def reindented(
-    answer: Sequence[str], source: Sequence[str], anchors: Sequence[tuple[int, int]]
-) -> list[str]:
-    """Move the whole answer so that most `(source, answer)` pairs of like lines agree."""
-    pairs = [(source[s], answer[a]) for s, a in anchors]
-    if not pairs:
-        return list(answer)
-    ours, theirs = _step(source), _step(answer)
-    scales = [1.0] if not ours or not theirs else [1.0, ours / theirs]
-    # The first to be seen wins a tie, which favours no scaling and the opening line.
-    votes = Counter(
-        (scale, _width(old) - round(_width(new) * scale)) for scale in scales for old, new in pairs
-    )
-    (scale, shift), _ = votes.most_common(1)[0]
-    # The file's own spelling of each width, which may mix tabs and spaces.
-    spelled = {_width(line): indent_of(line) for line in source if line.strip()}
-    spelled |= {_width(old): indent_of(old) for old, _ in pairs}
-    styles = [indent for old, _ in pairs if (indent := indent_of(old))]
-    styles = styles or [indent for indent in spelled.values() if indent]
-    tabs = sum(indent.startswith("\t") for indent in styles) * 2 > len(styles)
+def _opens(line: str) -> bool:
+    return line.rstrip().endswith(("{", ":", " do"))
 
-    def moved(line: str) -> str:
-        if not line.strip():
-            return ""
-        if not styles and not shift:
-            return line
-        width = max(0, round(_width(line) * scale) + shift)
-        levels, rest = divmod(width, _TAB_WIDTH)
-        indent = spelled.get(width, "\t" * levels + " " * rest if tabs else " " * width)
-        return indent + line.lstrip(" \t")
 
-    lines = [moved(line) for line in answer]
-    # Models often strip the opening line alone.
-    first_source, first_answer = anchors[0]
-    if first_answer == 0 and not indent_of(answer[0]):
-        lines[0] = indent_of(source[first_source]) + answer[0]
-    return lines
+def _moved(block: Sequence[str], target: int, origin: int, scale: float) -> list[int]:
+    return [max(0, target + round((width_of(line) - origin) * scale)) for line in block]
+
+
+def _rebuilt(
+    block: Sequence[str], source: Sequence[str], pairs: Sequence[Pair], step: int
+) -> list[int]:
+    """Widths for a block that has lost all of its indentation."""
+    known = {b: width_of(source[s]) for s, b in pairs}
+    widths, width = [], known[pairs[0][1]]
+    for index, line in enumerate(block):
+        width = known.get(index, max(0, width - step * line.startswith("}")))
+        widths.append(width)
+        width += step * _opens(line)
+    return widths

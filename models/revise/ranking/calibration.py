@@ -1,0 +1,54 @@
+"""From the ranker's score to the chance of being right, and the least chance worth posting."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.scores import precision_curve
+
+TARGET_PRECISION = 0.5
+_MARGIN_IN_STANDARD_ERRORS = 1.28
+"""One-sided 90%: the true precision is unlikely to be below the target."""
+_MIN_POSTS = 10
+_PRIOR_WEIGHT = 2.0
+
+
+@dataclass(frozen=True)
+class Calibration:
+    slope: float
+    intercept: float
+    threshold: float
+
+    def confidence(self, score: float) -> float:
+        return 0.5 + 0.5 * math.tanh((self.slope * score + self.intercept) / 2)
+
+
+def fit_curve(scores: Sequence[float], right: Sequence[bool], prior: Calibration) -> Calibration:
+    """Platt scaling, drawn towards `prior` so that a short history cannot move it far."""
+    inputs = np.column_stack([np.asarray(scores, dtype=float), np.ones(len(scores))])
+    start = np.array([prior.slope, prior.intercept])
+    weights = start.copy()
+    # A fixed bound on the curvature makes each step safe, where Newton's can overshoot.
+    step = np.linalg.inv(inputs.T @ inputs / 4 + _PRIOR_WEIGHT * np.eye(2))
+    for _ in range(300):
+        chances = 0.5 + 0.5 * np.tanh(inputs @ weights / 2)
+        weights -= step @ (
+            inputs.T @ (chances - np.asarray(right)) + _PRIOR_WEIGHT * (weights - start)
+        )
+    return Calibration(max(float(weights[0]), 0.05), float(weights[1]), prior.threshold)
+
+
+def safe_threshold(
+    right: Sequence[bool], confidences: Sequence[float], target: float = TARGET_PRECISION
+) -> float | None:
+    """The lowest threshold at which precision, less its margin of error, meets the target."""
+    margin = _MARGIN_IN_STANDARD_ERRORS * math.sqrt(target * (1 - target))
+    safe = [
+        point.threshold
+        for point in precision_curve(right, confidences)
+        if point.answered >= _MIN_POSTS
+        and point.precision - margin / math.sqrt(point.answered) >= target
+    ]
+    return min(safe, default=None)

@@ -1,0 +1,29 @@
+"""Requests written as code in which `»` opens each commented line."""
+
+from models.revise.intent import asks_for_change
+from models.revise.request import Request
+from models.revise.reviser import Reviser
+
+
+def request_for(path, marked, comment):
+    lines = [number for number, line in enumerate(marked.split("\n"), 1) if line.startswith("»")]
+    return Request(path, marked.replace("»", ""), lines[0], lines[-1], comment)
+
+
+def posted(path, marked, comment):
+    """The revision that the bot would post unprompted, or None."""
+    reviser = Reviser()
+    proposal = reviser.propose(request_for(path, marked, comment))
+    confident = proposal.confidence >= reviser.min_confidence
+    return proposal.revised if confident and asks_for_change(comment) else None
+
+
+def line_after(path, line, comment):
+    """The same for one line, between two others that must stay as they are."""
+    head, tail = "\n", "\n\n"
+    revised = posted(path, f"{head}»{line}{tail}", comment)
+    if revised is not None:
+        assert revised.startswith(head)
+        assert revised.endswith(tail)
+        return revised[len(head) : -len(tail)]
+    return None
