@@ -60,9 +60,8 @@ def _spelling(label: str) -> str:
     if number is not None:
         return str(number)
     # Folding drops punctuation, which would turn 0.1 into a label.
-    return (
-        label.strip().casefold() if any(map(str.isdigit, label)) else fold(label) or label.strip()
-    )
+    is_word = fold(label) and not any(map(str.isdigit, label))
+    return fold(label) if is_word else label.strip().casefold()
 
 
 def _parse_codes(codes: str) -> dict[str, Sentiment]:

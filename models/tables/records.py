@@ -97,10 +97,8 @@ class Record:
     def get(self, name: str) -> object:
         """The value as the file typed it, or None if it is absent or blank."""
         value = self.values.get(name)
-        # pandas writes NaN for an empty cell.
-        return (
-            None if is_blank(value) or (isinstance(value, float) and math.isnan(value)) else value
-        )
+        is_nan = isinstance(value, float) and math.isnan(value)  # An empty cell, to pandas.
+        return None if is_blank(value) or is_nan else value
 
     def text(self, name: str) -> str:
         value = self.values.get(name)

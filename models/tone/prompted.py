@@ -3,9 +3,11 @@
 import random
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Self, cast
+
+import numpy as np
 
 from models.chat.protocol import ChatModel, Message, ModelError
 from models.errors import NitmendError
@@ -21,6 +23,7 @@ PROMPTS = (
     "I will give you a text from {origin}, and I would like you to tell me its sentiment. "
     "Choose one category among these options: {options}.",
 )
+_HOW_SURE = "Give a probability for each of {labels}, one a line, as `label: number`."
 SHOTS = (0, 1, 3, 5)
 LONGEST_TEXT = 4000
 """Characters of a text that a prompt holds."""
@@ -49,7 +52,7 @@ class PromptedClassifier(SentimentModel):
     labels: Sequence[str] = SENTIMENTS
     """The answers on offer. `non-negative` stands for neutral."""
     seed: int = SEED
-    examples: Sequence[tuple[str, Sentiment]] = field(default=_STARTER_EXAMPLES)
+    examples: Sequence[tuple[str, Sentiment]] = _STARTER_EXAMPLES
     answer_tokens: int = _ANSWER_TOKENS
 
     def __post_init__(self) -> None:
@@ -80,23 +83,33 @@ class PromptedClassifier(SentimentModel):
 
         messages = []
         for example, label in self.examples[: self.shots]:
-            word = label if label in self.labels else "non-negative"
-            messages += [question(example), Message("assistant", word)]
+            messages += [question(example), Message("assistant", self._word(label))]
         return [*messages, question(text)]
 
     def ask(self, text: str) -> Sentiment:
         """No answer, or one that names no label, is neutral. An outage raises `ModelError`."""
+        answer = self._complete(self.messages(text)) if text.strip() else ""
+        return label_in(answer, self.labels)
+
+    def stated_probabilities(self, text: str, label: Sentiment) -> Matrix:
+        """Ask the model how sure it is of its label. The paper's AUC rests on this second call."""
+        question = _HOW_SURE.format(labels=", ".join(self.labels))
+        follow_up = [Message("assistant", self._word(label)), Message("user", question)]
+        stated = probabilities_in(self._complete([*self.messages(text), *follow_up]))
+        return one_hot([label])[0] if stated is None else stated
+
+    def _word(self, label: Sentiment) -> str:
+        return "non-negative" if label != "negative" and "non-negative" in self.labels else label
+
+    def _complete(self, messages: Sequence[Message]) -> str:
         if self.chat is None:
             raise NitmendError("A prompted classifier needs a language model. Set NITMEND_MODEL.")
-        if not text.strip():
-            return "neutral"
         try:
-            answer = self.chat.complete(self.messages(text), max_tokens=self.answer_tokens)
+            return self.chat.complete(messages, max_tokens=self.answer_tokens).text
         except ModelError as error:
             if error.unavailable:
                 raise
-            return "neutral"
-        return label_in(answer.text, self.labels)
+            return ""
 
     def probabilities(self, texts: Sequence[str]) -> Matrix:
         return one_hot(self.ask(text) for text in texts)
@@ -113,14 +126,17 @@ class PromptedClassifier(SentimentModel):
 
 
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
-_LABEL = re.compile(r"(?<![a-z])(non-?|non |not |n't |neither |nor )?(negative|neutral|positive)")
-_OPTION = re.compile(r"\W*(?:option|category)?\W*([1-3])\W*")
+_LABEL = re.compile(r"(non[- ]?|not |n't |neither |nor |\b)(negative|neutral|positive)")
+_STATED = re.compile(
+    r"(non-negative|negative|neutral|positive)[^\w.]{1,6}(\d{0,3}\.?\d{1,9})( ?%)?"
+)
+_OPTION = re.compile(r"\W*(?:(?:option|category)\W*)?([1-3])\W*")
 
 
 def label_in(answer: str, labels: Sequence[str] = SENTIMENTS) -> Sentiment:
     """The first label that the answer affirms, or the option whose number it gives."""
     answer = _THINKING.sub("", answer.lower())
-    if (option := _OPTION.fullmatch(answer[:40])) and int(option[1]) <= len(labels):
+    if (option := _OPTION.fullmatch(answer)) and int(option[1]) <= len(labels):
         answer = labels[int(option[1]) - 1]
     for denial, label in _LABEL.findall(answer):
         if denial.startswith("non"):
@@ -128,3 +144,11 @@ def label_in(answer: str, labels: Sequence[str] = SENTIMENTS) -> Sentiment:
         if not denial:
             return cast("Sentiment", label)
     return "neutral"
+
+
+def probabilities_in(answer: str) -> Matrix | None:
+    """The scores that the answer states, scaled to sum to one."""
+    scores = np.zeros(len(SENTIMENTS), dtype=np.float32)
+    for word, number, percent in _STATED.findall(answer.lower()):
+        scores[SENTIMENTS.index(label_in(word))] = float(number) / (100 if percent else 1)
+    return scores / scores.sum() if scores.any() else None

@@ -1,0 +1,45 @@
+"""From raw comments to their tone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.tone.ensemble import Ensemble
+from models.tone.prose import prose
+from models.tone.sentiment_model import SentimentModel, likeliest, one_hot
+from models.tone.verdict import SENTIMENTS, Tone
+
+BATCH = 512
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """It keeps no state between calls, so threads may share it."""
+
+    ensemble: Ensemble
+    sentiment: SentimentModel | None = None
+    """Takes the ensemble's place for sentiment, in any language. Toxicity stays the ensemble's."""
+
+    def classify(self, comments: Sequence[str]) -> list[Tone]:
+        batches = (comments[start : start + BATCH] for start in range(0, len(comments), BATCH))
+        return [tone for batch in batches for tone in self._judge([*map(prose, batch)])]
+
+    def _judge(self, texts: Sequence[str]) -> list[Tone]:
+        probabilities = one_hot("neutral" for _ in texts)
+        toxicities = np.zeros(len(texts))
+        if rows := [row for row, text in enumerate(texts) if self.ensemble.can_read(text)]:
+            english = [texts[row] for row in rows]
+            logits = self.ensemble.encoder.read(english).logits
+            toxicities[rows] = self.ensemble.toxicity.scores(english, logits)
+            if self.sentiment is None:
+                probabilities[rows] = self.ensemble.probabilities(english, logits)
+        if self.sentiment and (rows := [row for row, text in enumerate(texts) if text]):
+            probabilities[rows] = self.sentiment.probabilities([texts[row] for row in rows])
+        threshold = self.ensemble.toxicity.threshold
+        return [
+            Tone(label, dict(zip(SENTIMENTS, shares, strict=True)), score, score >= threshold)
+            for label, shares, score in zip(
+                likeliest(probabilities), probabilities.tolist(), toxicities.tolist(), strict=True
+            )
+        ]

@@ -1,0 +1,62 @@
+"""The shipped kind of model: the detectors and the small encoder under a stacker, and toxicity."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Self
+
+import numpy as np
+
+from models.tone.detectors.panel import Panel
+from models.tone.ensembles.stacker import Stacker
+from models.tone.language import is_english
+from models.tone.sentiment_model import Matrix
+from models.tone.small.encoder import SmallEncoder
+from models.tone.storage import read_model, write_model
+from models.tone.toxicity import Toxicity
+
+SHIPPED = Path(__file__).with_name("shipped")
+
+
+def opinions(logits: Matrix, detectors: Matrix) -> Matrix:
+    """What the stacker sees."""
+    return np.hstack([logits, detectors])
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    kind: ClassVar[str] = "ensemble"
+
+    encoder: SmallEncoder
+    panel: Panel
+    stacker: Stacker
+    toxicity: Toxicity
+
+    def can_read(self, text: str) -> bool:
+        return bool(text) and is_english(text, self.encoder.knows)
+
+    def probabilities(self, texts: Sequence[str], logits: Matrix) -> Matrix:
+        return self.stacker.probabilities(texts, opinions(logits, self.panel.opinions(texts)))
+
+    def save(self, folder: Path) -> None:
+        self.panel.save(folder / "detectors")
+        self.stacker.save(folder / "stacker")
+        self.toxicity.save(folder / "toxicity")
+        shutil.copytree(
+            self.encoder.folder,
+            folder / "encoder",
+            copy_function=shutil.copyfile,
+            dirs_exist_ok=True,
+        )
+        write_model(folder, self.kind, {})
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        read_model(folder, cls.kind)
+        return cls(
+            SmallEncoder(folder / "encoder"),
+            Panel.load(folder / "detectors"),
+            Stacker.load(folder / "stacker"),
+            Toxicity.load(folder / "toxicity"),
+        )

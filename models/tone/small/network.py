@@ -1,0 +1,65 @@
+"""The encoder as a torch module, for training and export."""
+
+from collections.abc import Sequence
+
+import torch
+from transformers import AutoModel
+
+from models.tone.small.heads import HEADS
+from models.tone.small.windows import Window
+
+_ROW_TOKENS = 96
+
+
+class Network(torch.nn.Module):
+    def __init__(self, base: str) -> None:
+        super().__init__()
+        # Dropout costs a fifth of a CPU's time, and a few passes do not need it.
+        self.body = AutoModel.from_pretrained(
+            base, add_pooling_layer=False, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
+        )
+        self.overall = torch.nn.Linear(self.body.config.hidden_size, HEADS)
+        # One word can decide the tone, and a mean over the window would dilute it.
+        self.strongest = torch.nn.Linear(self.body.config.hidden_size, HEADS, bias=False)
+
+    def forward(self, comments: Sequence[Sequence[Window]]) -> torch.Tensor:
+        """Return a row of logits per comment."""
+        windows = [window for comment in comments for window in comment]
+        places, rows = _pack([len(window) for window in windows])
+        tokens = torch.zeros(rows, _ROW_TOKENS, dtype=torch.long)
+        positions = torch.zeros_like(tokens)
+        owners = torch.full_like(tokens, len(windows))
+        for number, (window, (row, start)) in enumerate(zip(windows, places, strict=True)):
+            place = row, slice(start, start + len(window))
+            tokens[place] = torch.tensor(window)
+            positions[place] = torch.arange(len(window))
+            owners[place] = number
+        states = self.body(
+            input_ids=tokens,
+            position_ids=positions,
+            token_type_ids=torch.zeros_like(tokens),
+            attention_mask=owners[:, None, :, None] == owners[:, None, None, :],
+        ).last_hidden_state.flatten(0, 1)
+        logits = _pool(self.overall(states), owners.flatten(), len(windows) + 1, "mean")
+        logits = logits + _pool(self.strongest(states), owners.flatten(), len(windows) + 1, "amax")
+        writers = torch.tensor([n for n, comment in enumerate(comments) for _ in comment])
+        return _pool(logits[:-1], writers, len(comments), "amax")
+
+
+def _pack(lengths: Sequence[int]) -> tuple[list[tuple[int, int]], int]:
+    """Give each window a row and an offset, several to a row, so that little is padding."""
+    used: list[int] = []
+    places = [(0, 0)] * len(lengths)
+    for number in sorted(range(len(lengths)), key=lambda n: -lengths[n]):
+        fitting = (row for row, taken in enumerate(used) if taken + lengths[number] <= _ROW_TOKENS)
+        row = next(fitting, len(used))
+        if row == len(used):
+            used.append(0)
+        places[number] = row, used[row]
+        used[row] += lengths[number]
+    return places, len(used)
+
+
+def _pool(values: torch.Tensor, groups: torch.Tensor, count: int, how: str) -> torch.Tensor:
+    index = groups[:, None].expand_as(values)
+    return values.new_zeros(count, HEADS).scatter_reduce(0, index, values, how, include_self=False)

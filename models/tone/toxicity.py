@@ -1,0 +1,71 @@
+"""The toxicity score: the encoder's outputs and a count of spellings, weighed and calibrated."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Self
+
+import numpy as np
+
+from models.tone.learners.vocabulary import Vocabulary
+from models.tone.sentiment_model import Matrix
+from models.tone.storage import read_model, reading, write_model
+
+_WORD = re.compile(r"[\w*']{1,30}")
+_FRAGMENT = 4
+
+
+def fragments(text: str) -> list[str]:
+    """Words and their parts, which catch the rare swear words that the encoder splits up."""
+    words = [f" {word} " for word in _WORD.findall(text.lower())]
+    parts = (word[i : i + _FRAGMENT] for word in words for i in range(len(word) - _FRAGMENT + 1))
+    return [*words, *parts]
+
+
+@dataclass(frozen=True)
+class Spellings:
+    """A linear model over `fragments`."""
+
+    vocabulary: Vocabulary
+    weights: Matrix
+
+    def scores(self, texts: Sequence[str]) -> Matrix:
+        return self.vocabulary.tf_idf(map(fragments, texts)).times(self.weights)
+
+
+def evidence(logits: Matrix, spelling_scores: Matrix) -> Matrix:
+    return np.hstack([logits, spelling_scores])
+
+
+@dataclass(frozen=True)
+class Toxicity:
+    """Two logistic judges, one for coarse language and one for hostility. The higher counts."""
+
+    kind: ClassVar[str] = "toxicity"
+
+    spellings: Spellings
+    weights: Matrix
+    """A row per column of `evidence`, and a column per judge."""
+    biases: Matrix
+    threshold: float
+
+    def scores(self, texts: Sequence[str], logits: Matrix) -> Matrix:
+        judged = evidence(logits, self.spellings.scores(texts)) @ self.weights + self.biases
+        return np.asarray((1 + np.tanh(judged.max(axis=1) / 2)) / 2, dtype=np.float32)
+
+    def save(self, folder: Path) -> None:
+        arrays = self.spellings.vocabulary.to_arrays("spellings") | {
+            "spellings.weights": self.spellings.weights,
+            "weights": self.weights,
+            "biases": self.biases,
+        }
+        write_model(folder, self.kind, {"threshold": self.threshold}, arrays)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        settings, arrays = read_model(folder, cls.kind)
+        with reading(folder):
+            vocabulary = Vocabulary.from_arrays(arrays, "spellings")
+            spellings = Spellings(vocabulary, arrays["spellings.weights"])
+            return cls(spellings, arrays["weights"], arrays["biases"], settings["threshold"])

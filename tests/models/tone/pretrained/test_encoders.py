@@ -1,0 +1,101 @@
+import shutil
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from models.errors import NitmendError
+from models.tone.catalog import load_model, new_model
+from models.tone.pretrained.finetuned import FineTunedEncoder
+from models.tone.pretrained.frozen import FROZEN_LEARNERS, Embedder
+from models.tone.pretrained.hub import similar_lengths
+from tests.models.tone.small_corpus import LABELS, TEXTS, UNSEEN
+from tests.models.tone.tiny_encoders import ARCHITECTURES, tiny_encoder
+
+QUICK = {"epochs": 20, "batch_size": 18, "learning_rate": 0.005}
+
+
+@pytest.fixture(scope="module")
+def bert(tmp_path_factory):
+    return tiny_encoder(tmp_path_factory.mktemp("bert"))
+
+
+def accuracy(model):
+    return np.mean(np.array(model.predict(TEXTS)) == LABELS)
+
+
+def assert_survives_saving(model, folder):
+    model.save(folder)
+    assert np.allclose(load_model(folder).probabilities(UNSEEN), model.probabilities(UNSEEN))
+    assert {path.suffix for path in folder.rglob("*.*")} <= {".json", ".npz", ".safetensors"}
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_each_architecture_learns_and_ignores_padding(architecture, tmp_path):
+    source = tiny_encoder(tmp_path / "source", architecture)
+    model = FineTunedEncoder(source, **QUICK).fit(TEXTS, LABELS)
+    assert accuracy(model) > 0.9
+    assert_survives_saving(model, tmp_path / "saved")
+    embed = Embedder(source)
+    assert np.allclose(embed(["Great", TEXTS[0]])[0], embed(["Great"])[0], atol=1e-4)
+
+
+def test_a_seed_repeats_a_run_and_odd_texts_are_read(bert):
+    texts = ["", "\ud800", "slow " * 5000]
+    first, second = (FineTunedEncoder(bert, epochs=1).fit(TEXTS, LABELS) for _ in range(2))
+    assert (first.probabilities(texts) == second.probabilities(texts)).all()
+    assert first.predict([]) == []
+
+
+def test_validation_picks_the_epoch(bert):
+    # Against shifted labels, the less the model has learnt the better it scores.
+    misleading = TEXTS, LABELS[18:] + LABELS[:18]
+    assert accuracy(FineTunedEncoder(bert, **QUICK).fit(TEXTS, LABELS, misleading)) < 0.9
+
+
+def test_two_classes_leave_the_third_at_zero_even_when_published(bert, tmp_path):
+    model = FineTunedEncoder(bert, **QUICK).fit(TEXTS[:18] + TEXTS[36:], LABELS[:18] + LABELS[36:])
+    model.save(tmp_path)
+    published = FineTunedEncoder.published(str(tmp_path / "encoder"))
+    assert not published.probabilities(UNSEEN)[:, 1].any()
+    assert published.predict(UNSEEN[::2]) == ["negative", "positive"]
+    with pytest.raises(NitmendError, match="not sentiments"):
+        FineTunedEncoder.published(bert)
+
+
+@pytest.mark.parametrize("learner", FROZEN_LEARNERS)
+def test_frozen_embeddings(learner, bert, tmp_path):
+    model = new_model(f"frozen-{learner}", bert).fit(TEXTS, LABELS)
+    assert accuracy(model) > 0.8
+    assert_survives_saving(model, tmp_path)
+
+
+def test_a_transformer_as_ensembler_with_a_peer(bert, tmp_path):
+    model = new_model("sentisead-transformer", bert, peers=[bert])
+    model.ensembler = FineTunedEncoder(bert, **QUICK)
+    assert accuracy(model.fit(TEXTS, LABELS)) > 0.9
+    assert_survives_saving(model, tmp_path)
+
+
+def test_a_broken_or_missing_encoder_gives_one_line(bert, tmp_path):
+    FineTunedEncoder(bert, epochs=1).fit(TEXTS, LABELS).save(tmp_path)
+    (tmp_path / "encoder" / "model.safetensors").write_bytes(b"cut")
+    with pytest.raises(NitmendError, match="Cannot open the encoder"):
+        load_model(tmp_path)
+    shutil.rmtree(tmp_path / "encoder")
+    with pytest.raises(NitmendError, match="is missing"):
+        load_model(tmp_path)
+
+
+def test_a_missing_extra_is_named(bert, monkeypatch):
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    with pytest.raises(NitmendError, match="`local` extra"):
+        Embedder(bert)
+
+
+@given(st.lists(st.integers(1, 256)))
+def test_grouping_by_length_loses_no_text(lengths):
+    groups = similar_lengths([[0] * length for length in lengths], range(len(lengths)))
+    assert sorted(index for group in groups for index in group) == list(range(len(lengths)))
