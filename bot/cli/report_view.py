@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
+from bot.review.placement import Change
 from bot.review.propose import Suggestion
 from bot.review.render import diff_lines
 from bot.review.report import Decision, Report
@@ -29,6 +30,10 @@ def show_report(report: Report, console: Console) -> None:
         console.print(_text(f"Warning: {warning}", "yellow"))
 
 
+def show_change(change: Change, console: Console) -> None:
+    _indented((_text(line, _DIFF_STYLES.get(line[:1], "")) for line in diff_lines(change)), console)
+
+
 def quote(body: str) -> Text:
     line = " ".join(body.split())
     return _text(line if len(line) <= _MAX_QUOTE else line[: _MAX_QUOTE - 3] + "...", "italic")
@@ -41,8 +46,7 @@ def _show_decision(decision: Decision, console: Console) -> None:
     verdict = f"{decision.action}: {decision.reason}{confidence}"
     if isinstance(outcome, Suggestion):
         _indented([_text(verdict, "bold green")], console)
-        lines = diff_lines(outcome.change)
-        _indented((_text(line, _DIFF_STYLES.get(line[:1], "")) for line in lines), console)
+        show_change(outcome.change, console)
     else:
         _indented([_text(verdict, "dim")], console)
     console.print()

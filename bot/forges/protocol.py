@@ -38,8 +38,14 @@ class Blocked(ForgeError):
     """The forge accepts no such write until a person clears the way."""
 
 
-class Forge(Protocol):
-    """One pull request on one forge. A method that creates something sends it at most once."""
+class FileSource(Protocol):
+    def file(self, path: str, commit: str) -> bytes | None:
+        """None if it is missing, not a regular file, or over `MAX_FILE_BYTES`."""
+        ...
+
+
+class Placing(Protocol):
+    """Where on a pull request a suggestion can go."""
 
     @property
     def reach(self) -> int:
@@ -48,6 +54,14 @@ class Forge(Protocol):
         0 means exactly the thread's own lines.
         """
         ...
+
+    def hunks(self, path: str) -> Sequence[Span]:
+        """The head's lines on which `start_thread` may be used. A thread lies in one of them."""
+        ...
+
+
+class Forge(FileSource, Placing, Protocol):
+    """One pull request on one forge. A method that creates something sends it at most once."""
 
     def settings_file(self) -> str | None:
         """`.nitmend.toml` on the default branch."""
@@ -68,14 +82,6 @@ class Forge(Protocol):
         ...
 
     def can_write(self, account: str) -> bool: ...
-
-    def file(self, path: str, commit: str) -> bytes | None:
-        """None if it is missing, not a regular file, or over `MAX_FILE_BYTES`."""
-        ...
-
-    def hunks(self, path: str) -> Sequence[Span]:
-        """The head's lines on which `start_thread` may be used. A thread lies in one of them."""
-        ...
 
     def reply(self, thread: Thread, body: str) -> Comment: ...
 

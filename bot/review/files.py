@@ -1,12 +1,12 @@
 """The pull request's files as text, each fetched once."""
 
-from bot.forges.protocol import Forge
+from bot.forges.protocol import FileSource
 from bot.review.facts import Anchor
 from models.revise.lines import split_lines
 
 
 class Files:
-    def __init__(self, forge: Forge) -> None:
+    def __init__(self, forge: FileSource) -> None:
         self._forge = forge
         self._texts: dict[tuple[str, str], str | None] = {}
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from bot.forges.protocol import Forge
+from bot.forges.protocol import Placing
 from bot.review import render
 from bot.review.budget import Budget
 from bot.review.facts import Comment, Position, Thread
@@ -48,7 +48,7 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class Proposer:
-    forge: Forge
+    forge: Placing
     files: Files
     toolkit: Toolkit
     policy: Policy
@@ -67,7 +67,7 @@ class Proposer:
             proposal.tokens, proposal.model_failure, unavailable=proposal.model_unavailable
         )
         if silence or proposal.revised is None:
-            return silence or attempt.skip(Reason.NO_CANDIDATE, proposal.reason)
+            return silence or attempt.skip(Reason.NO_CANDIDATE, self._why_none(attempt, proposal))
         change = Change(request.path, request.source, proposal.revised)
         if self._is_offered(attempt, change):
             return attempt.skip(Reason.ALREADY_OFFERED)
@@ -100,6 +100,11 @@ class Proposer:
         if self.toolkit.has_model and not self.budget.allows_call:
             return attempt.skip(Reason.OVER_BUDGET, confidence=confidence)
         return attempt.skip(Reason.LOW_CONFIDENCE, confidence=confidence) if found else None
+
+    def _why_none(self, attempt: Attempt, proposal: Proposal) -> str:
+        if self.toolkit.has_model or attempt.request:
+            return proposal.reason
+        return "revising with no instruction needs a language model, and none is set"
 
     def _is_offered(self, attempt: Attempt, change: Change) -> bool:
         others = (c.id for c in attempt.thread.comments if c is not attempt.comment)

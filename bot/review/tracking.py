@@ -6,14 +6,16 @@ from bot.review.markers import Lines, Offer, State, digest
 from bot.review.placement import Change
 from models.revise.lines import Span, split_lines
 
+_MAX_MARGIN = 16
+
 
 def offer_of(change: Change, *, one_click: bool, in_thread: bool) -> Offer:
     source, revised = _comparable(change.source), _comparable(change.revised)
     old = change.span
     new = Span(old.first, old.last + len(revised) - len(source))
     return Offer(
-        old=_telling_lines(source, old),
-        new=_telling_lines(revised, new),
+        old=_telling_lines(source, old, revised),
+        new=_telling_lines(revised, new, source),
         change=identity_of(change),
         one_click=one_click,
         in_thread=in_thread,
@@ -40,13 +42,16 @@ def _comparable(text: str) -> list[str]:
     return ["\0", *(line.rstrip("\r\n") for line in split_lines(text)), "\0"]
 
 
-def _telling_lines(lines: list[str], span: Span) -> Lines:
-    """The span's lines or, where they are blank or none, those with their two neighbours."""
-    window = lines[span.first : span.last + 1]
-    if not "".join(window).strip():
-        window = lines[span.first - 1 : span.last + 2]
-    hashed = digest("\n".join(window))
-    return Lines(hash=hashed, length=len(window), count=_count(lines, hashed, len(window)))
+def _telling_lines(lines: list[str], span: Span, other: list[str]) -> Lines:
+    """The span's lines, with as many neighbours as it takes to tell this version from the other."""
+    margin = 0 if "".join(lines[span.first : span.last + 1]).strip() else 1
+    while True:
+        window = lines[max(span.first - margin, 0) : span.last + 1 + margin]
+        hashed, length = digest("\n".join(window)), len(window)
+        count = _count(lines, hashed, length)
+        if count > _count(other, hashed, length) or margin > _MAX_MARGIN:
+            return Lines(hash=hashed, length=length, count=count)
+        margin = 2 * margin or 1
 
 
 def _count(lines: Sequence[str], hashed: str, length: int) -> int:

@@ -168,7 +168,7 @@ class FakeGitHub(Loopback):
     def label(self, request, *address):
         pull = self._pull(*address)
         pull.labels = sorted({*pull.labels, *request.json["labels"]})
-        return [{"name": name, "archived_by": None} for name in pull.labels]
+        return [{"name": name} for name in pull.labels]
 
     def _review_threads(self, variables):
         pull, start = self.pulls[variables["number"]], int(variables["cursor"] or 0)

@@ -75,6 +75,8 @@ def _honour_nullable(node):
     if not isinstance(node, dict):
         return node
     node = {key: _honour_nullable(value) for key, value in node.items()}
+    if node.get("nullable") is True and "allOf" in node:
+        return {"type": ["object", "null"]}
     if node.get("nullable") is True and "type" in node:
         node["type"] = [node["type"], "null"]
         if "enum" in node:

@@ -1,0 +1,1 @@
+"""Mining merged pull requests into review history."""

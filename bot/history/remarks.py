@@ -1,0 +1,82 @@
+"""The comment that stands for each thread, and what Nitmend offered in answer to it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from pathspec import GitIgnoreSpec
+
+from bot.history.facts import PastThread, Place
+from bot.history.omissions import Omission
+from bot.review.commands import command_in
+from bot.review.facts import Comment
+from bot.review.markers import Marker, Offer, marker_of
+from bot.settings import Policy
+
+
+@dataclass(frozen=True)
+class Remark:
+    comment: Comment
+    text: str
+    place: Place
+    offer: Offer | None
+    omission: Omission | None
+    """Set where it gets no row. It may still be the cause of a change."""
+
+
+@dataclass(frozen=True)
+class Remarks:
+    threads: Sequence[PastThread]
+    policy: Policy
+    can_write: Callable[[str], bool]
+    all_reviewers: bool
+
+    def of(self, thread: PastThread) -> Remark | Omission | None:
+        """None for a thread that Nitmend started: it belongs to the comment that it answers."""
+        root, place = thread.comments[0], thread.place
+        if self._marker(root):
+            return None
+        if place is None:
+            return Omission.NO_LINES
+        if self._ignored_paths.match_file(place.path):
+            return Omission.IGNORED_PATH
+        answered = next((c for c in thread.comments if c.id in self._offers), root)
+        command = command_in(answered.body)
+        # A bare `/nitmend` asks for what the thread asks for.
+        comment = root if command and not command.instruction else answered
+        text = _request_in(comment)
+        omission = self._omission(comment) or (None if text.strip() else Omission.NO_COMMENT)
+        return Remark(comment, text, place, self._offers.get(answered.id), omission)
+
+    def _omission(self, comment: Comment) -> Omission | None:
+        ignored = (comment.author or "").lower() in self._ignored_users
+        if comment.automated or comment.internal or ignored:
+            return Omission.AUTOMATED
+        # The history ends up in prompts, where outsiders' words do not belong.
+        return None if self.all_reviewers or self._is_writer(comment) else Omission.OUTSIDER
+
+    def _is_writer(self, comment: Comment) -> bool:
+        return comment.author is not None and self.can_write(comment.author)
+
+    def _marker(self, comment: Comment) -> Marker | None:
+        # Nitmend may have run under a person's account, and not the one that we have now.
+        ours = comment.body.startswith("<!--") and (comment.automated or self._is_writer(comment))
+        return marker_of(replace(comment, automated=True)) if ours else None
+
+    @cached_property
+    def _offers(self) -> dict[str, Offer]:
+        markers = (self._marker(c) for thread in self.threads for c in thread.comments)
+        return {marker.to: marker.offer for marker in markers if marker and marker.offer}
+
+    @cached_property
+    def _ignored_users(self) -> frozenset[str]:
+        return frozenset(name.lower().removeprefix("@") for name in self.policy.ignore_users)
+
+    @cached_property
+    def _ignored_paths(self) -> GitIgnoreSpec:
+        return GitIgnoreSpec.from_lines(self.policy.ignore_paths)
+
+
+def _request_in(comment: Comment) -> str:
+    command = command_in(comment.body)
+    return command.instruction if command else comment.body

@@ -1,0 +1,60 @@
+"""The live bot's decision on one request, less what only a pull request can tell."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pathspec import GitIgnoreSpec
+
+from bot.review.reasons import Reason
+from bot.settings import Policy
+from models.revise.intent import asks_for_change, holds_suggestion
+from models.revise.request import Request
+from models.revise.reviser import Reviser
+
+
+@dataclass(frozen=True)
+class Verdict:
+    revised: str | None
+    confidence: float
+    post: bool
+    reason: str
+
+
+class Suggester:
+    def __init__(self, reviser: Reviser, policy: Policy, warn: Callable[[str, bool], None]) -> None:
+        """`warn` hears once of each way in which the language model fails, and if it is down."""
+        self._reviser, self._warn = reviser, warn
+        chosen = policy.min_confidence
+        self._threshold = reviser.min_confidence if chosen is None else chosen
+        self._on_request = policy.mode == "on-request"
+        self._ignored = GitIgnoreSpec.from_lines(policy.ignore_paths)
+        self._model_is_down = False
+        self._warned: set[str] = set()
+
+    def decide(self, request: Request) -> Verdict:
+        silence = self._silence(request)
+        # As on a pull request, a comment that asks for nothing costs no model call.
+        idle_talk = silence is Reason.NO_REQUEST and bool(request.comment.strip())
+        use_model = not self._model_is_down and not idle_talk
+        proposal = self._reviser.propose(request, use_model=use_model)
+        self._model_is_down |= proposal.model_unavailable
+        if proposal.model_failure and proposal.model_failure not in self._warned:
+            self._warned.add(proposal.model_failure)
+            self._warn(proposal.model_failure, proposal.model_unavailable)
+        if proposal.revised is None:
+            failed = proposal.model_failure or self._model_is_down
+            reason = silence or (Reason.MODEL_FAILED if failed else None)
+            return Verdict(None, 0.0, False, reason.value if reason else proposal.reason)
+        if silence is None and proposal.confidence < self._threshold:
+            silence = Reason.LOW_CONFIDENCE
+        reason_text = silence.value if silence else proposal.reason
+        return Verdict(proposal.revised, proposal.confidence, silence is None, reason_text)
+
+    def _silence(self, request: Request) -> Reason | None:
+        if any(map(holds_suggestion, (request.comment, *request.thread))):
+            return Reason.HOLDS_SUGGESTION
+        if not asks_for_change(request.comment):
+            return Reason.NO_REQUEST
+        if self._ignored.match_file(request.path):
+            return Reason.IGNORED_PATH
+        return Reason.ON_REQUEST if self._on_request else None

@@ -1,0 +1,30 @@
+import json
+import subprocess
+import sys
+
+from click.testing import CliRunner
+
+from bot.cli.main import main
+
+
+def test_the_demo_shows_suggestions_silences_and_tone(model):
+    result = CliRunner().invoke(main, ["demo", "--json"], env=model.environment)
+    report = json.loads(result.stdout)
+    assert [t["suggestion"] and t["suggestion"]["lines"] for t in report["threads"]] == [
+        ['    """Return the total price of the items in a basket."""'],
+        [],
+        None,
+        ["    count = len(items)", '    return f"{count} items" if count != 1 else "one item"'],
+        ["    private final int maxAttempts = 3;"],
+        None,
+    ]
+    assert report["tone"] == {"positive": 1, "neutral": 4, "negative": 1}
+    assert not model.requests
+    assert "+    count = len(items)" in CliRunner().invoke(main, ["demo"]).output
+
+
+def test_help_imports_nothing_heavy_and_every_command_exists():
+    code = "import sys, bot.cli.main; print({'numpy', 'pydantic', 'rich'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+    for name in main.list_commands(None):
+        assert CliRunner().invoke(main, [name, "--help"]).exit_code == 0, name

@@ -1,0 +1,82 @@
+"""Who can cause a language-model call, how often, and what happens when it fails."""
+
+import pytest
+
+from tests.bot.driver import NEEDS_MODEL, REMOVE, ROUNDED, SOURCE, codes, run
+from tests.fakes.openai import OUT_OF_CREDIT, Failure, Hang, Reply, fenced
+
+ANSWER = fenced(ROUNDED[ROUNDED.index("def total") :])
+
+
+@pytest.fixture
+def pull(github):
+    pull = github.open_pull({"shop.py": SOURCE})
+    pull.comment_on("shop.py", 9, NEEDS_MODEL)
+    return pull
+
+
+def test_a_thread_is_not_sent_again_until_it_changes(pull, model):
+    model.default = ANSWER
+    for _ in range(2):
+        assert codes(run(pull, model=model, min_confidence=1)) == ["low_confidence"]
+    assert len(model.requests) == 1
+    pull.reply(pull.review_comments[0], "Two decimals are enough here, I believe.")
+    run(pull, model=model, min_confidence=1)
+    assert "Two decimals" in model.prompts[1]
+
+
+def test_the_budget_lasts_across_runs(pull, model):
+    model.default = ANSWER
+    assert run(pull, model=model, budget=100).tokens == 120
+    pull.comment_on("shop.py", 2, NEEDS_MODEL)
+    pull.comment_on("shop.py", 8, "s/3/5/")
+    report = run(pull, model=model, budget=100, min_confidence=None)
+    assert codes(report)[-2:] == ["over_budget", "suggest"]
+    assert (report.tokens, len(model.requests)) == (0, 1)
+
+
+@pytest.mark.parametrize("fault", [OUT_OF_CREDIT, Failure(401), Hang()], ids=repr)
+def test_literal_edits_go_out_while_the_model_fails_and_it_is_tried_later(pull, model, fault):
+    model.default = fault
+    pull.comment_on("shop.py", 2, NEEDS_MODEL)
+    pull.comment_on("shop.py", 7, REMOVE)
+    report = run(pull, model=model, model_timeout=0.5, min_confidence=None)
+    assert codes(report) == ["model_failed", "model_failed", "suggest"]
+    assert len(report.warnings) == 1
+    assert len(set(model.prompts)) <= 1
+    model.default = ANSWER
+    assert codes(run(pull, model=model))[0] == "suggest"
+
+
+@pytest.mark.parametrize("text", ["", "```\n    return round(sum("])
+def test_a_cut_off_answer_is_reported_and_never_posted(pull, model, text):
+    model.default = Reply(text, finish_reason="length")
+    report = run(pull, model=model, min_confidence=None)
+    assert not pull.answers
+    assert len(report.warnings) == 1
+    assert report.tokens > 0
+
+
+def test_a_push_while_the_model_answers_withholds_the_suggestion(pull, model):
+    def push_then_answer(request):
+        pull.push({"shop.py": SOURCE.replace("sum(prices)", "fsum(prices)")})
+        return ANSWER
+
+    model.default = push_then_answer
+    assert codes(run(pull, model=model)) == ["outdated"]
+    assert not pull.answers
+
+
+def test_no_call_for_empty_text_or_deleted_accounts(github, model):
+    pull = github.open_pull({"shop.py": SOURCE})
+    pull.review("", state="APPROVED")
+    pull.comment_on("shop.py", 9, NEEDS_MODEL, by=None)
+    assert codes(run(pull, model=model)) == ["no_write_access"]
+    assert not model.requests
+
+
+def test_the_models_prose_is_never_posted(pull, model):
+    model.default = f"Hello @everyone <b>\n/close\n{ANSWER}\n/merge"
+    run(pull, model=model)
+    [answer] = pull.answers
+    assert not any(word in answer["body"] for word in ("@everyone", "<b>", "/close", "/merge"))

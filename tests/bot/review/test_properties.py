@@ -1,0 +1,116 @@
+"""Properties of the pure core."""
+
+from collections import Counter
+from datetime import UTC, datetime
+
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from bot.review import render
+from bot.review.facts import Comment
+from bot.review.markers import Marker, marker_of, with_marker
+from bot.review.memory import LASTING, MAX_COMMENTS, Memory, Seen
+from bot.review.placement import Change
+from bot.review.reasons import Reason
+from bot.review.tracking import offer_of, state_in
+from models.revise.lines import Span
+from models.tone.verdict import SENTIMENTS
+from tests.fakes.git import lines_of, replace_lines, suggestion_blocks
+
+PIECES = ["a", "b", " ", "\t", "```", "````", "~~~", "é", "\u2028", "\f", "-->", "/close", "\r"]
+LINES = st.lists(st.lists(st.sampled_from(PIECES), max_size=3).map("".join), max_size=5)
+
+
+def comment(key, body="", automated=False):
+    return Comment(key, "someone", body, "url", datetime.now(UTC), automated)
+
+
+@st.composite
+def edits(draw):
+    before, old, new, after = (draw(LINES) for _ in range(4))
+    ending, final = draw(st.sampled_from(["\n", "\r\n"])), draw(st.booleans())
+    source, revised = (
+        ending.join([*before, *middle, *after]) + ending * final for middle in (old, new)
+    )
+    assume(source and source != revised)
+    count = len(lines_of(source.encode()))
+    first = draw(st.integers(1, count))
+    return Change("f", source, revised), Span(first, draw(st.integers(first, count)))
+
+
+@given(edits(), st.sampled_from([0, 2, 100]))
+def test_a_posted_block_gives_exactly_the_revision(edit, reach):
+    change, commented = edit
+    block = change.in_thread(commented, reach) or change.in_new_thread([Span(1, 99)])
+    assume(block)
+    text = render.signed(render.suggestion(block, commented, 0), "an edit", 0.9)
+    assume(render.survives_markdown(text))
+    [(_, lines)] = suggestion_blocks(text)
+    applied = replace_lines(change.source.encode(), block.span.first, block.span.last, lines)
+    assert applied == change.revised.encode()
+
+
+@given(edits())
+def test_an_offer_stands_until_it_is_applied(edit):
+    change, _ = edit
+    assume(
+        change.source.replace("\r", "").splitlines()
+        != change.revised.replace("\r", "").splitlines()
+    )
+    offer = offer_of(change, one_click=True, in_thread=True)
+    assert state_in(change.source, offer, thread_outdated=False) == "offered"
+    assert state_in(change.revised, offer, thread_outdated=True) == "applied"
+
+
+@given(st.text(st.sampled_from(list("ab @#<>[]()*_`!&;|\\/\n\r:~-")), min_size=1))
+def test_plain_text_stays_one_line_of_text(text):
+    assume(text.strip())
+    escaped = render.plain(text)
+    _, inline, _ = MarkdownIt().parse(escaped)
+    assert {token.type for token in inline.children} == {"text"}
+    assert "".join(t.content for t in inline.children).replace("\u200b", "") == " ".join(
+        text.split()
+    )
+    assert "@a" not in escaped
+    assert not escaped.startswith("/")
+
+
+SEEN = st.builds(
+    Seen,
+    st.sampled_from(SENTIMENTS),
+    st.none() | st.sampled_from(sorted(LASTING, key=str)),
+    st.booleans(),
+)
+
+
+@given(st.lists(st.tuples(st.text(), SEEN)), st.integers(0, 10**12), st.text(max_size=9))
+def test_the_memory_comes_back_whole(entries, tokens, secret):
+    seen = [(comment(str(i), body), entry) for i, (body, entry) in enumerate(entries)]
+    memory = Memory.of(tokens, "head", seen)
+    assert Memory.unpack(memory.pack(secret), secret) == memory
+
+
+def test_a_full_memory_fits_a_comment_and_hides_who_was_alerted_on():
+    comments = [comment(str(i)) for i in range(MAX_COMMENTS)]
+    packed = Memory.of(1, "head", [(c, Seen("neutral")) for c in comments]).pack("secret")
+    text = render.summary(dict.fromkeys(SENTIMENTS, MAX_COMMENTS), Counter(), show=True)
+    assert len(with_marker(Marker(kind="summary", memory=packed), text)) < render.MAX_BODY
+    public = Memory.unpack(packed, "")
+    assert 0.45 < sum(public.recall(c).alerted for c in comments) / MAX_COMMENTS < 0.55
+
+
+def test_format_1_is_still_read():
+    body = '<!-- nitmend:1 {"kind":"summary","memory":"AAAAAAAAAHifLm0zo3HyjVsNXYow"} -->\n\nText'
+    memory = Memory.unpack(marker_of(comment("i1", body, automated=True)).memory, "secret")
+    assert (memory.tokens, memory.knows_head("head")) == (120, True)
+    assert memory.recall(comment("c7", "Why?")) == Seen("negative", Reason.LOW_CONFIDENCE, True)
+    answer = (
+        '<!-- nitmend:1 {"kind":"answer","to":"c7","asked":"0","offer":'
+        '{"old":{"hash":"3e23e8160039","length":1,"count":1},'
+        '"new":{"hash":"2e7d2c03a950","length":1,"count":1},'
+        '"change":"b790eca0be60","one_click":true,"in_thread":true}} -->'
+    )
+    offer = marker_of(comment("c8", answer, automated=True)).offer
+    assert state_in("a\nc\n", offer, thread_outdated=False) == "applied"
+    assert state_in("a\nb\n", offer, thread_outdated=False) == "offered"

@@ -1,0 +1,159 @@
+"""Starting, stopping, failing and recovering, with real processes and real databases."""
+
+import json
+import signal
+import sqlite3
+from contextlib import closing
+
+import pytest
+import sqlalchemy as sa
+from click.testing import CliRunner
+
+from bot.cli.main import main
+from bot.service.database import Database, check
+from models.errors import NitmendError
+from tests.bot.driver import NEEDS_MODEL, REMOVE, REMOVED, ROUNDED, SOURCE
+from tests.bot.forges.driver import applied
+from tests.bot.service.harness import SECRET, Service, wait_until
+from tests.bot.service.ordeal import Ordeal
+from tests.bot.service.postgres import PASSWORD
+from tests.fakes.openai import Hang, fenced
+
+PATH = "shop.py"
+
+
+def request_on(gitlab, line=7, text=REMOVE):
+    pull = gitlab.open_pull({PATH: SOURCE})
+    return pull, pull.hook(pull.comment_on(PATH, line, text))
+
+
+def jobs(service, *arguments):
+    url = {"NITMEND_DATABASE_URL": service.environment["NITMEND_DATABASE_URL"]}
+    return CliRunner().invoke(main, ["jobs", *arguments], env=url)
+
+
+@pytest.mark.parametrize(
+    ("variables", "advice"),
+    [
+        ({"NITMEND_WEBHOOK_SECRET": ""}, "Set NITMEND_WEBHOOK_SECRET"),
+        ({"NITMEND_WEBHOOK_SECRET": " "}, "Set NITMEND_WEBHOOK_SECRET"),
+        ({"NITMEND_GITLAB_TOKEN": ""}, "Set NITMEND_GITLAB_TOKEN"),
+        ({"NITMEND_GITLAB_SIGNING_TOKENS": "abc"}, "whsec_"),
+        ({"NITMEND_DATABASE_URL": f"mysql://me:{PASSWORD}@127.0.0.1/x"}, "postgresql://"),
+        ({"NITMEND_DATABASE_URL": "sqlite://"}, "sqlite:///FILE"),
+        ({"NITMEND_DATABASE_URL": "sqlite:///missing/queue.sqlite"}, "no folder"),
+        ({"NITMEND_DATABASE_URL": f"sqlite:///{__file__}"}, "not a database"),
+    ],
+)
+def test_it_refuses_to_start_with_one_line(gitlab, variables, advice, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    environment = gitlab.environment | {"NITMEND_WEBHOOK_SECRET": SECRET} | variables
+    result = CliRunner().invoke(main, ["serve", "--port", "0"], env=environment)
+    assert (result.exit_code, len(result.output.splitlines())) == (1, 1)
+    assert advice in result.output
+    assert PASSWORD not in result.output
+
+
+def test_a_port_in_use_is_named(gitlab):
+    environment = gitlab.environment | {"NITMEND_WEBHOOK_SECRET": SECRET}
+    port = gitlab.url.rpartition(":")[2]
+    assert "--port" in CliRunner().invoke(main, ["serve", "--port", port], env=environment).output
+
+
+def test_a_database_in_a_newer_format_is_refused(database_url):
+    assert check(database_url).endswith("not yet used")
+    database = Database(database_url)
+    database.set_up()
+    assert check(database_url).endswith("format 1")
+    with database.transaction() as connection:
+        connection.execute(sa.text("UPDATE nitmend_format SET version = 2"))
+    with pytest.raises(NitmendError, match="newer Nitmend"):
+        database.set_up()
+    database.engine.dispose()
+
+
+def test_a_job_that_keeps_failing_is_kept_listed_and_retried(gitlab, database_url, tmp_path):
+    (broken, broken_hook), (healthy, hook) = request_on(gitlab), request_on(gitlab)
+    denied, denied_hook = request_on(gitlab)
+    gitlab.fail("GET", f"/merge_requests/{broken.number}$", 500, times=6)
+    gitlab.fail("GET", f"/merge_requests/{denied.number}$", 403)
+    variables = {"NITMEND_DATABASE_URL": database_url, "NITMEND_JOB_ATTEMPTS": "2"}
+    with Service(tmp_path, gitlab.environment, variables, NITMEND_WORKERS="1") as service:
+        for payload in (broken_hook, denied_hook, hook):
+            service.from_gitlab(payload)
+        service.settle()
+        assert applied(healthy) == [REMOVED]
+        listed = json.loads(jobs(service, "--json").output)
+        assert listed["counts"] == {"waiting": 0, "running": 0, "retrying": 0, "failed": 2}
+        failed = {job["number"]: job for job in listed["failed"]}
+        assert (failed[broken.number]["attempt"], failed[denied.number]["attempt"]) == (2, 1)
+        assert "answered 500" in failed[broken.number]["error"]
+        assert f"acme/web/shop!{denied.number}" in jobs(service).output
+        assert "No failed job has" in jobs(service, "retry", "nonsense").output
+
+        assert jobs(service, "drop", failed[denied.number]["id"]).exit_code == 0
+        assert jobs(service, "retry", "--all").exit_code == 0
+        service.settle()
+        assert (applied(broken), applied(denied)) == ([REMOVED], [])
+        assert jobs(service).output == "0 waiting, 0 running, 0 retrying, 0 failed\n"
+
+
+def test_a_stop_finishes_what_runs_and_keeps_what_waits(gitlab, model, tmp_path):
+    (running, running_hook), (waiting, hook) = (
+        request_on(gitlab, 9, NEEDS_MODEL),
+        request_on(gitlab),
+    )
+    model.script(Hang(then=fenced(ROUNDED[ROUNDED.index("def total") :])))
+    variables = {"NITMEND_WORKERS": "1", "NITMEND_MIN_CONFIDENCE": "0"}
+    with Service(tmp_path, gitlab.environment, model.environment, variables) as service:
+        service.from_gitlab(running_hook)
+        assert model.asked.wait(30)
+        service.from_gitlab(hook)
+        service.process.send_signal(signal.SIGTERM)
+        wait_until(lambda: service.events("stopping"))
+        model.release()
+        assert service.process.wait(30) == 0
+        assert (applied(running), applied(waiting)) == ([ROUNDED], [])
+        with closing(sqlite3.connect(tmp_path / "nitmend.sqlite")) as stored:
+            query = "SELECT DISTINCT serialization, application_version FROM workflow_status"
+            assert stored.execute(query).fetchall() == [("portable_json", "jobs-1")]
+        service.start()
+        service.settle()
+        assert applied(waiting) == [REMOVED]
+
+
+def test_a_locked_sqlite_file_gets_503(gitlab, tmp_path):
+    pull, hook = request_on(gitlab)
+    with Service(tmp_path, gitlab.environment) as service:
+        with closing(sqlite3.connect(tmp_path / "nitmend.sqlite", timeout=30)) as other:
+            other.execute("BEGIN EXCLUSIVE")
+            assert service.from_gitlab(hook).status_code == 503
+        assert service.from_gitlab(hook).status_code == 200
+        service.settle()
+    assert applied(pull) == [REMOVED]
+
+
+def test_with_postgresql_down_the_answer_is_503_until_it_is_back(gitlab, postgres, tmp_path):
+    pull, hook = request_on(gitlab)
+    url = postgres.new_database().replace("postgresql://", "postgres://")
+    with Service(tmp_path, gitlab.environment, NITMEND_DATABASE_URL=url) as service:
+        postgres.stop()
+        try:
+            statuses = [service.from_gitlab(hook).status_code, service.get("/healthz").status_code]
+            assert statuses == [503, 503]
+            assert service.metric("nitmend_deliveries_total", result="unavailable") == 1
+            assert "Cannot use the PostgreSQL database" in jobs(service).output
+        finally:
+            postgres.start()
+        assert service.from_gitlab(hook).status_code == 200
+        service.settle()
+    assert applied(pull) == [REMOVED]
+    assert PASSWORD not in service.log
+
+
+def test_every_event_is_answered_once_despite_faults_and_kills(database_url, tmp_path):
+    replicas = 1 if database_url.startswith("sqlite") else 2
+    outcome = Ordeal(tmp_path, database_url, events=60, kills=2, replicas=replicas, hang=1).run()
+    assert outcome.is_exact, outcome
+    assert outcome.faults["forge 502 after a write"]
+    assert replicas == 1 or outcome.takeover_seconds < 60

@@ -1,0 +1,162 @@
+import json
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from click.testing import CliRunner
+
+from bot.cli.main import main
+from tests.fakes.github_app import FakeGitHubApp
+from tests.fakes.gitlab import FakeGitLab
+from tests.fakes.openai import API_KEY, OUT_OF_CREDIT, Raw, Reply, fenced
+
+REVISION = fenced("def total(prices):\n    amount = sum(prices)\n    return amount\n")
+
+
+@pytest.fixture(autouse=True)
+def _empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def gitlab():
+    with FakeGitLab() as fake:
+        yield fake
+
+
+def doctor(*arguments, **environment):
+    """The messages by status, each after its check's name."""
+    result = CliRunner().invoke(
+        main, ["doctor", "--json", *arguments], env=environment, catch_exceptions=False
+    )
+    found = dict.fromkeys(("ok", "off", "warning", "failed"), "")
+    for finding in map(json.loads, result.stdout.splitlines()):
+        found[finding["status"]] += f"{finding['check']}: {finding['message']}\n"
+    assert result.exit_code == bool(found["failed"])
+    secret = ("TOKEN", "KEY", "SECRET", "WEBHOOK")
+    assert not any(v in result.output for k, v in environment.items() if k.endswith(secret))
+    assert "hunter2" not in result.output
+    return found
+
+
+def on(github):
+    return {"GITHUB_API_URL": github.api_url, "GITHUB_TOKEN": github.token}
+
+
+def test_with_nothing_set_the_shipped_models_work_and_nothing_fails(tmp_path):
+    result = CliRunner().invoke(main, ["doctor"])
+    assert result.exit_code == 0
+    assert "ok      tone model:" in result.output
+    assert "set GITHUB_TOKEN" in result.output
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_whole_set_up_passes_and_nothing_is_posted(github, gitlab, model, slack, tmp_path):
+    model.default = REVISION
+    service = {"NITMEND_WEBHOOK_SECRET": "a-long-shared-secret", "NITMEND_ALERT_WEBHOOK": slack.url}
+    found = doctor("acme/shop", **on(github), **gitlab.environment, **model.environment, **service)
+    assert (found["failed"], found["warning"]) == ("", "")
+    for check in ("GitHub", "GitLab", "language model", "alert webhook", "service", "database"):
+        assert f"{check}: " in found["ok"]
+    assert (github.writes, gitlab.writes, slack.requests, len(model.requests)) == ([], [], [], 1)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "remedy"),
+    [
+        ("NITMEND_MIN_CONFIDENCE", "50", "NITMEND_MIN_CONFIDENCE"),
+        ("NITMEND_EXAMPLE", "x", "Did you mean NITMEND_EXAMPLES"),
+        ("NITMEND_MODEL", "x", "OPENAI_API_KEY"),
+        ("NITMEND_EXAMPLES", "absent.jsonl", "absent.jsonl"),
+        ("NITMEND_RANKER", "absent", "absent"),
+        ("NITMEND_ALERT_WEBHOOK", "hunter2", "NITMEND_ALERT_WEBHOOK"),
+        ("NITMEND_ALERT_WEBHOOK", "https://hooks.slack.com/hunter2", "Copy the whole"),
+        ("NITMEND_ALERT_WEBHOOK", "https://discord.com/api/webhooks/1/hunter2", "/slack"),
+        ("NITMEND_DATABASE_URL", "mysql://user:hunter2@localhost/jobs", "postgresql://"),
+        ("NITMEND_DATABASE_URL", "sqlite:///absent/jobs.sqlite", "NITMEND_DATABASE_URL"),
+        ("NITMEND_GITHUB_APP_ID", "7", "NITMEND_GITHUB_APP_PRIVATE_KEY"),
+        ("NITMEND_WEBHOOK_SECRET", "a-long-shared-secret", "NITMEND_GITLAB_TOKEN"),
+    ],
+)
+def test_a_bad_setting_fails_with_its_remedy(variable, value, remedy):
+    assert remedy in doctor(**{variable: value})["failed"]
+
+
+def test_one_failure_does_not_hide_the_next(github, model, tmp_path):
+    (tmp_path / ".nitmend.toml").write_text("budgit = 3")
+    model.default = OUT_OF_CREDIT
+    failed = doctor(**on(github) | {"GITHUB_TOKEN": "hunter2"}, **model.environment)["failed"]
+    assert all(remedy in failed for remedy in ("'budget'", "Set GITHUB_TOKEN", "Top it up"))
+
+
+@pytest.mark.parametrize(
+    ("step", "key", "status", "remedy"),
+    [
+        (REVISION, "hunter2", "failed", "Check OPENAI_API_KEY"),
+        (Raw("<html>", "text/html"), API_KEY, "failed", "OPENAI_BASE_URL"),
+        ("Looks good to me.", API_KEY, "warning", "no revision"),
+        (Reply("def", finish_reason="length"), API_KEY, "warning", "cut off"),
+    ],
+)
+def test_the_language_model(model, step, key, status, remedy):
+    model.default = step
+    assert remedy in doctor(**model.environment | {"OPENAI_API_KEY": key})[status]
+
+
+def test_a_github_account_needs_write_access(github):
+    github.account = "someone"
+    assert "Write role" in doctor("acme/shop", **on(github))["failed"]
+    github.permissions["someone"] = "write"
+    assert "someone's" in doctor("acme/shop", **on(github))["ok"]
+
+
+def test_a_classic_github_token_needs_a_scope_that_can_comment(github):
+    github.fail("GET", "/user", 200, {"login": "maintainer"}, headers={"X-OAuth-Scopes": "gist"})
+    assert "`repo`" in doctor(**on(github))["failed"]
+
+
+@pytest.mark.parametrize("denied", ["/pulls$", "/contents/"])
+def test_a_github_token_needs_to_read(github, denied):
+    github.fail("GET", denied, 403)
+    assert "contents: read" in doctor(**on(github), GITHUB_REPOSITORY="acme/shop")["failed"]
+
+
+def test_a_repository_that_the_token_cannot_see(github, gitlab):
+    assert "Check the address" in doctor("acme/other", **on(github))["failed"]
+    assert "Check the address" in doctor("acme/other", **gitlab.environment)["failed"]
+
+
+def test_a_nearly_spent_rate_limit_is_a_warning(github):
+    github.requests_left = 3
+    assert "3 requests left" in doctor(**on(github))["warning"]
+
+
+def test_the_settings_file_on_the_default_branch(github, gitlab):
+    for fake, environment in ((github, on(github)), (gitlab, gitlab.environment)):
+        fake.default_branch = {".nitmend.toml": "mode = 'sometimes'"}
+        assert "mode in .nitmend.toml" in doctor(fake.repository, **environment)["failed"]
+
+
+def test_a_gitlab_token_needs_its_scope_and_role(gitlab):
+    gitlab.scopes, gitlab.permissions[gitlab.account] = ["read_api"], "guest"
+    failed = doctor(gitlab.repository, **gitlab.environment)["failed"]
+    assert "`api` scope" in failed
+    assert "Reporter" in failed
+
+
+def test_a_gitlab_token_that_expires_soon_is_a_warning(gitlab):
+    day = (datetime.now(UTC) + timedelta(days=3)).date().isoformat()
+    gitlab.fail("GET", "tokens/self", 200, {"scopes": ["api"], "expires_at": day})
+    assert day in doctor(**gitlab.environment)["warning"]
+
+
+def test_a_github_app_needs_its_rights_and_events():
+    with FakeGitHubApp() as github:
+        environment = github.environment | {"NITMEND_WEBHOOK_SECRET": "a-long-shared-secret"}
+        rights = {"pull_requests": "read", "contents": "read"}
+        about = {"name": "Mender", "permissions": rights, "events": ["pull_request"]}
+        github.fail("GET", "/app$", 200, about)
+        failed = doctor(**environment)["failed"]
+    assert "`pull_requests: write`" in failed
+    assert "issue_comment" in failed
+    assert "contents" not in failed
