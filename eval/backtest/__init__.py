@@ -1,0 +1,1 @@
+"""Replaying a review history, to see what the bot would have said."""

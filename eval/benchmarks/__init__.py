@@ -1,0 +1,1 @@
+"""Speed targets, each run as `python -m eval.benchmarks.NAME`."""

@@ -1,0 +1,1 @@
+"""`bot-eval`: a module per command."""

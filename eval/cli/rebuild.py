@@ -1,0 +1,15 @@
+"""`bot-eval rebuild`: a subcommand per shipped model."""
+
+from bot.cli.group import LazyGroup
+
+command = LazyGroup(
+    "rebuild",
+    package="eval.cli",
+    module_prefix="rebuild_",
+    help="Train a shipped model again from the public datasets.",
+    summaries={
+        "tone": "The sentiment and toxicity model.",
+        "ranker": "The ranker of revisions, and its calibration.",
+        "reviser": "The adapter behind NITMEND_MODEL=local.",
+    },
+)

@@ -1,0 +1,116 @@
+"""What ships, on test rows. The published figures are those of Nitmend's own docs."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+
+from bot.review.suggester import Suggester
+from bot.settings import Policy
+from eval.datasets import revision
+from eval.datasets.sentiment import load_folds, load_split
+from eval.datasets.splits import sample
+from eval.datasets.toxicity import Comment, load_incivility, load_toxicr
+from eval.experiments import published
+from eval.experiments.published import DATASET_NAMES, OUR_DOCS
+from eval.revision.answers import RecordedGpt, tuned_generator
+from eval.revision.cases import BOT_METRICS, decided_case, stop_on_failure
+from eval.runs.context import Context
+from eval.runs.experiment import Experiment, Option, Outcome, Trial
+from eval.sentiment.cases import TOXICITY_METRICS, tone_cases, toxicity_cases
+from models.chat.backends import SHIPPED
+from models.errors import NitmendError
+from models.revise.reviser import CandidateSource, Reviser
+from models.tone.load import load_classifier
+
+_TONE = "The shipped model"
+_NO_MODEL, _ADAPTER, _GPT = "No model", "The shipped adapter", "GPT-3.5's recorded answers"
+_REVISION_SETS = {
+    "tufano2021-test": "Tufano 2021",
+    "codereviewer-test": "CodeReviewer",
+}
+_HOSTILE = ("insulting", "mocking", "vulgarity")
+
+
+def _trial(
+    table: str,
+    dataset: str,
+    system: str,
+    metrics: Sequence[str],
+    measure: Callable[[Context], Outcome],
+) -> Trial:
+    stated = published.sections()["nitmend"].get(f"{table}/{dataset}/{system}", {})
+    costly = "it needs the `local` extra, and a second or two a row" if system == _ADAPTER else ""
+    figures = {metric: stated.get(metric) for metric in metrics}
+    return Trial(OUR_DOCS, table, dataset, system, figures, measure, costly=costly)
+
+
+def _trials(options: Mapping[str, str]) -> Iterator[Trial]:
+    for name in ("github", "code", "so-calefato", "jira-ortu", "jira", "so", "app"):
+        metrics = ("macro-f1", "calibration-error")
+        yield _trial("Sentiment", DATASET_NAMES[name], _TONE, metrics, partial(_sentiment, name))
+    for dataset, scores, comments in (
+        ("ToxiCR", TOXICITY_METRICS, _toxicr),
+        ("Hostile comments", ("recall:toxic",), _hostile),
+        ("Civil comments in heated threads", ("share:toxic",), _civil),
+        ("Ordinary review comments", ("share:toxic",), _ordinary),
+    ):
+        yield _trial("Toxicity", dataset, _TONE, scores, partial(_toxicity, comments))
+    for name, dataset in _REVISION_SETS.items():
+        for system in _systems(name):
+            measure = partial(_revision, name, system, skip_suggestions=True)
+            yield _trial("Revision", dataset, system, BOT_METRICS, measure)
+    for system in _systems("codereviewer-test"):
+        measure = partial(_revision, "codereviewer-test", system, skip_suggestions=False)
+        yield _trial("The paper's rule", "CodeReviewer", system, ["exact-match-paper"], measure)
+
+
+def _systems(dataset: str) -> list[str]:
+    return [_NO_MODEL, _ADAPTER, *([_GPT] if dataset == "codereviewer-test" else [])]
+
+
+def _sentiment(name: str, context: Context) -> Outcome:
+    if name in ("so-calefato", "jira-ortu"):
+        units = [unit for unit in load_folds(context.data_dir, name) if unit.fold == 0]
+    else:
+        units = load_split(context.data_dir, name, "test")
+    return Outcome(tone_cases(context.sample(units), load_classifier(None, None)))
+
+
+def _toxicr(context: Context) -> list[Comment]:
+    return load_toxicr(context.data_dir).test
+
+
+def _hostile(context: Context) -> list[Comment]:
+    return [each for each in load_incivility(context.data_dir).test if each.category in _HOSTILE]
+
+
+def _civil(context: Context) -> list[Comment]:
+    return [each for each in load_incivility(context.data_dir).test if each.category == "none"]
+
+
+def _ordinary(context: Context) -> list[Comment]:
+    rows = revision.load(context.data_dir, "codereviewer-test")
+    return [Comment("reviews", row.request.comment, toxic=False) for row in rows]
+
+
+def _toxicity(comments: Callable[[Context], list[Comment]], context: Context) -> Outcome:
+    return Outcome(toxicity_cases(context.sample(comments(context)), load_classifier(None, None)))
+
+
+def _revision(name: str, system: str, context: Context, *, skip_suggestions: bool) -> Outcome:
+    rows = revision.load(context.data_dir, name)
+    source: CandidateSource | None = RecordedGpt(rows) if system == _GPT else None
+    note, size = "", context.options["adapter-rows"]
+    if system == _ADAPTER:
+        if not size.isdecimal():
+            raise NitmendError("Write adapter-rows as a whole number, such as adapter-rows=500.")
+        source = tuned_generator(SHIPPED, context.cache_dir)
+        if int(size) < len(rows):
+            rows, note = sample(rows, int(size)), f"a seeded sample of {size} rows"
+    rows = context.sample(revision.for_bot(rows) if skip_suggestions else rows)
+    suggester = Suggester(Reviser(source), Policy(), stop_on_failure)
+    return Outcome(context.map(lambda row: decided_case(row, suggester), rows), note)
+
+
+EXPERIMENT = Experiment(
+    _trials, {"adapter-rows": Option("600", "How many rows of each set the adapter answers.")}
+)

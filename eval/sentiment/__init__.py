@@ -1,0 +1,1 @@
+"""What the two sentiment papers' experiments compute."""

@@ -1,0 +1,42 @@
+"""The costly steps: fine-tuning an encoder, and embedding texts with one."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import lru_cache, partial
+
+import numpy as np
+
+from eval.runs.memo import Memo
+from models.tone.pretrained.finetuned import FineTunedEncoder, Labelled
+from models.tone.pretrained.frozen import Embedder
+from models.tone.sentiment_model import Matrix
+
+_TEXTS_PER_SAVE = 1500
+
+
+def fine_tuned(
+    memo: Memo,
+    recipe: FineTunedEncoder,
+    training: Labelled,
+    asked: Sequence[str],
+    validation: Labelled | None = None,
+) -> Matrix:
+    """The probabilities for the asked texts."""
+    return memo.matrix(
+        [recipe.kind, asdict(recipe), training, validation, asked],
+        lambda: replace(recipe).fit(*training, validation).probabilities(asked),
+    )
+
+
+def embedded(memo: Memo, encoder: str, texts: Sequence[str]) -> Matrix:
+    parts = (texts[at : at + _TEXTS_PER_SAVE] for at in range(0, len(texts), _TEXTS_PER_SAVE))
+    return np.vstack(
+        [memo.matrix(["embedded", encoder, part], partial(_embed, encoder, part)) for part in parts]
+    )
+
+
+_embedder = lru_cache(maxsize=1)(Embedder)
+
+
+def _embed(encoder: str, texts: Sequence[str]) -> Matrix:
+    return _embedder(encoder)(texts)
