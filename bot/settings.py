@@ -5,6 +5,7 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -33,8 +34,13 @@ def _split_names(value: object) -> object:
     return [name.strip() for name in re.split(r"[,\n]", value) if name.strip()]
 
 
+@lru_cache(maxsize=64)
+def _matcher(patterns: tuple[str, ...]) -> GitIgnoreSpec:
+    return GitIgnoreSpec.from_lines(patterns)
+
+
 def _check_patterns(patterns: tuple[str, ...]) -> tuple[str, ...]:
-    GitIgnoreSpec.from_lines(patterns)
+    _matcher(patterns)
     return patterns
 
 
@@ -91,6 +97,13 @@ class Policy(BaseModel):
     """A label to add when a comment is toxic. This is public."""
     toxicity_reply: bool = False
     """Answer the first toxic comment with a gentle reply. This is public."""
+
+    def ignores_path(self, path: str) -> bool:
+        return _matcher(self.ignore_paths).match_file(path)
+
+    def ignores_user(self, account: str | None) -> bool:
+        names = (name.lower().removeprefix("@") for name in self.ignore_users)
+        return (account or "").lower() in names
 
 
 class Settings(BaseSettings, Policy):

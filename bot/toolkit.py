@@ -24,11 +24,14 @@ class Toolkit:
 
     @cached_property
     def chat(self) -> ChatModel | None:
+        """None too for a model that was tuned to revise code, and follows no other instruction."""
         settings = self._settings
         if settings.model is None:
             return None
-        from models.chat.backends import open_chat_model
+        from models.chat.backends import can_chat, open_chat_model
 
+        if not can_chat(settings.model):
+            return None
         return open_chat_model(
             settings.model,
             base_url=settings.openai_base_url,

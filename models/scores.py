@@ -31,17 +31,6 @@ def macro_f1(truth: Sequence[Any], predicted: Sequence[Any]) -> float:
     return float(f1_score(truth, predicted, labels=labels, average="macro", zero_division=0))
 
 
-def binary_scores(truth: ArrayLike, predicted: ArrayLike) -> tuple[float, float, float]:
-    """Precision, recall and F1 of the true class."""
-    from sklearn.metrics import precision_recall_fscore_support
-
-    *scores, _ = precision_recall_fscore_support(
-        truth, predicted, average="binary", zero_division=0
-    )
-    precision, recall, f1 = map(float, scores)
-    return precision, recall, f1
-
-
 def precision_curve(
     right: ArrayLike, confidences: ArrayLike, total: int | None = None
 ) -> list[Point]:
@@ -52,24 +41,6 @@ def precision_curve(
     ends = np.flatnonzero(np.diff(scores, append=-np.inf)).tolist()
     cases = total or len(scores)
     return [Point(float(scores[i]), float(hits[i] / (i + 1)), (i + 1) / cases, i + 1) for i in ends]
-
-
-def threshold_for_precision(
-    right: ArrayLike, confidences: ArrayLike, target: float, min_answered: int = 1
-) -> float | None:
-    """The lowest threshold whose precision reaches the target, if there is one."""
-    curve = precision_curve(right, confidences)
-    reached = [p.threshold for p in curve if p.precision >= target and p.answered >= min_answered]
-    return min(reached, default=None)
-
-
-def best_f1_threshold(truth: ArrayLike, scores: ArrayLike) -> float:
-    positives = np.count_nonzero(truth)
-
-    def f1(point: Point) -> float:
-        return float(2 * point.precision * point.answered / (point.answered + positives))
-
-    return max(precision_curve(truth, scores), key=f1).threshold
 
 
 def calibration_error(right: ArrayLike, confidences: ArrayLike, bins: int = 10) -> float:

@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.fakes.openai import FakeOpenAI
 from tests.support import SHARED, needs
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -14,6 +15,12 @@ def shared():
     """The reference data beside the checkout, read in place."""
     needs(SHARED.is_dir(), "needs the reference data in ../shared")
     return SHARED
+
+
+@pytest.fixture
+def model():
+    with FakeOpenAI() as fake:
+        yield fake
 
 
 @pytest.fixture(autouse=True)

@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from pathspec import GitIgnoreSpec
-
 from bot.history.facts import PastThread, Place
 from bot.history.omissions import Omission
 from bot.review.commands import command_in
@@ -38,7 +36,7 @@ class Remarks:
             return None
         if place is None:
             return Omission.NO_LINES
-        if self._ignored_paths.match_file(place.path):
+        if self.policy.ignores_path(place.path):
             return Omission.IGNORED_PATH
         answered = next((c for c in thread.comments if c.id in self._offers), root)
         command = command_in(answered.body)
@@ -49,7 +47,7 @@ class Remarks:
         return Remark(comment, text, place, self._offers.get(answered.id), omission)
 
     def _omission(self, comment: Comment) -> Omission | None:
-        ignored = (comment.author or "").lower() in self._ignored_users
+        ignored = self.policy.ignores_user(comment.author)
         if comment.automated or comment.internal or ignored:
             return Omission.AUTOMATED
         # The history ends up in prompts, where outsiders' words do not belong.
@@ -67,14 +65,6 @@ class Remarks:
     def _offers(self) -> dict[str, Offer]:
         markers = (self._marker(c) for thread in self.threads for c in thread.comments)
         return {marker.to: marker.offer for marker in markers if marker and marker.offer}
-
-    @cached_property
-    def _ignored_users(self) -> frozenset[str]:
-        return frozenset(name.lower().removeprefix("@") for name in self.policy.ignore_users)
-
-    @cached_property
-    def _ignored_paths(self) -> GitIgnoreSpec:
-        return GitIgnoreSpec.from_lines(self.policy.ignore_paths)
 
 
 def _request_in(comment: Comment) -> str:

@@ -62,6 +62,8 @@ class Proposer:
         if isinstance(request, Reason):
             return attempt.skip(request)
         proposal = self.toolkit.reviser.propose(request, use_model=self.budget.allows_call)
+        if proposal.wild_guess:
+            proposal = replace(proposal, revised=None, reason="no edit follows from the comment")
         silence = self._silence(attempt, proposal)
         self.budget.record(
             proposal.tokens, proposal.model_failure, unavailable=proposal.model_unavailable
@@ -102,8 +104,10 @@ class Proposer:
         return attempt.skip(Reason.LOW_CONFIDENCE, confidence=confidence) if found else None
 
     def _why_none(self, attempt: Attempt, proposal: Proposal) -> str:
-        if self.toolkit.has_model or attempt.request:
+        if self.toolkit.has_model or not attempt.commanded:
             return proposal.reason
+        if attempt.request:
+            return f"{proposal.reason}, and no language model is set"
         return "revising with no instruction needs a language model, and none is set"
 
     def _is_offered(self, attempt: Attempt, change: Change) -> bool:

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pathspec import GitIgnoreSpec
-
 from bot.review.reasons import Reason
 from bot.settings import Policy
 from models.revise.intent import asks_for_change, holds_suggestion
@@ -23,11 +21,9 @@ class Verdict:
 class Suggester:
     def __init__(self, reviser: Reviser, policy: Policy, warn: Callable[[str, bool], None]) -> None:
         """`warn` hears once of each way in which the language model fails, and if it is down."""
-        self._reviser, self._warn = reviser, warn
+        self._reviser, self._policy, self._warn = reviser, policy, warn
         chosen = policy.min_confidence
         self._threshold = reviser.min_confidence if chosen is None else chosen
-        self._on_request = policy.mode == "on-request"
-        self._ignored = GitIgnoreSpec.from_lines(policy.ignore_paths)
         self._model_is_down = False
         self._warned: set[str] = set()
 
@@ -45,7 +41,7 @@ class Suggester:
             failed = proposal.model_failure or self._model_is_down
             reason = silence or (Reason.MODEL_FAILED if failed else None)
             return Verdict(None, 0.0, False, reason.value if reason else proposal.reason)
-        if silence is None and proposal.confidence < self._threshold:
+        if silence is None and (proposal.wild_guess or proposal.confidence < self._threshold):
             silence = Reason.LOW_CONFIDENCE
         reason_text = silence.value if silence else proposal.reason
         return Verdict(proposal.revised, proposal.confidence, silence is None, reason_text)
@@ -55,6 +51,6 @@ class Suggester:
             return Reason.HOLDS_SUGGESTION
         if not asks_for_change(request.comment):
             return Reason.NO_REQUEST
-        if self._ignored.match_file(request.path):
+        if self._policy.ignores_path(request.path):
             return Reason.IGNORED_PATH
-        return Reason.ON_REQUEST if self._on_request else None
+        return Reason.ON_REQUEST if self._policy.mode == "on-request" else None

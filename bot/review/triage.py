@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from pathspec import GitIgnoreSpec
-
 from bot.review.commands import Command, command_in
 from bot.review.facts import Comment, Position, PullRequest, Thread
 from bot.review.markers import Marker, digest, marked
@@ -208,7 +206,7 @@ class Triage:
             return Reason.CLOSED
         if thread.resolved:
             return Reason.RESOLVED
-        if self._ignored_paths.match_file(thread.anchor.path):
+        if self.policy.ignores_path(thread.anchor.path):
             return Reason.IGNORED_PATH
         return _POSITION_REASONS.get(thread.anchor.position)
 
@@ -257,7 +255,7 @@ class Triage:
             for c in comments
             if not (c.automated or c.internal)
             and c.body.strip()
-            and (c.author or "").lower() not in self._ignored_users
+            and not self.policy.ignores_user(c.author)
         ]
 
     @property
@@ -272,11 +270,3 @@ class Triage:
     @cached_property
     def _last_activity(self) -> datetime:
         return max(comment.created for comment in self.spoken)
-
-    @cached_property
-    def _ignored_users(self) -> frozenset[str]:
-        return frozenset(name.lower().removeprefix("@") for name in self.policy.ignore_users)
-
-    @cached_property
-    def _ignored_paths(self) -> GitIgnoreSpec:
-        return GitIgnoreSpec.from_lines(self.policy.ignore_paths)

@@ -25,7 +25,7 @@ from models.revise.ranking.storage import SHIPPED_RANKER, save_ranker
 @click.option(
     "--adapter-rows",
     type=click.IntRange(min=0),
-    default=450,
+    default=330,
     show_default=True,
     help="Rows of each source that the shipped adapter answers. Its answers are cached.",
 )

@@ -83,5 +83,5 @@ def command(
         terminal.show(finished, Console())
         click.echo(f"Wrote results.json, report.md and report.html in {finished.folder}.")
     if all(cell.measured is None for cell in finished.cells):
-        reasons = [cell.not_run for cell in finished.cells if cell.not_run != "not selected"]
-        raise NitmendError(f"Nothing was measured: {next(iter(reasons), 'there is no trial')}")
+        hint = f"choose trials with --only or --set. `bot-eval list {name}` shows them."
+        raise NitmendError(f"Nothing was measured: {next(iter(finished.obstacles), hint)}")

@@ -1,4 +1,4 @@
-"""The toxicity, incivility and comment-category datasets, in fixed splits of our own."""
+"""The toxicity and incivility datasets, in fixed splits of our own."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -42,15 +42,6 @@ def load_incivility(data_dir: Path) -> Splits[Comment]:
         text, thread = row["comment_body"], row["issue_id"]
         comments.append(Comment("incivility", text, category in HOSTILE, category, thread))
     return without_leaks(split_by(comments, lambda comment: comment.thread, valid=0.15, test=0.25))
-
-
-def load_intent(data_dir: Path) -> Splits[Comment]:
-    """Review comments by what they are about. Nobody labelled these for toxicity."""
-    comments = [
-        Comment("intent", str(row["message"]), toxic=False, category=row["category"].lower())
-        for row in sheet_rows(data_dir, "intent/categories.xlsx")
-    ]
-    return split_by(comments, _text_key, valid=0.1, test=0.2)
 
 
 def _text_key(comment: Comment) -> str:

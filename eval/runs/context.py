@@ -57,7 +57,7 @@ class Context:
     def chat(self) -> ChatModel:
         """The run's language model, behind the answer cache."""
         if self._chat is None:
-            raise NotRun("needs a language model")
+            raise NotRun("needs a language model that can chat")
         return self._chat
 
     @cached_property

@@ -39,7 +39,9 @@ def run(
         else:
             cells += kept or _not_run(trial, command, trial.costly or "not selected")
         context.progress.advance(task, is_wanted)
-    finished = Run(name, _with_p_values(cells, store), made_by, out)
+    names = {trial.name for trial in wanted}
+    obstacles = [cell.not_run for cell in cells if cell.not_run and cell.trial in names]
+    finished = Run(name, _with_p_values(cells, store), made_by, out, obstacles)
     store.save_run(finished)
     return finished
 

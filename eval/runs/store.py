@@ -45,6 +45,8 @@ class Run:
     cells: Sequence[Cell]
     provenance: Mapping[str, Any]
     folder: Path
+    obstacles: Sequence[str] = ()
+    """Why trials that were asked for did not run."""
 
 
 class Store:

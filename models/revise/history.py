@@ -70,17 +70,6 @@ def in_date_order(examples: Iterable[Example]) -> list[Example]:
     return [example for _, example in sorted(dated, key=lambda pair: pair[0])]
 
 
-def write_history(path: Path, examples: Iterable[Example]) -> None:
-    """Replace the file in one step, so that an interruption loses nothing."""
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        draft.unlink(missing_ok=True)
-        append_history(draft, examples)
-        draft.replace(path)
-    except OSError as error:
-        raise NitmendError(f"Cannot write {path}: {error.strerror}.") from error
-
-
 def append_history(path: Path, examples: Iterable[Example]) -> None:
     try:
         with path.open("a+b") as stream:

@@ -10,7 +10,7 @@ from models.revise.checks import restored
 from models.revise.literal.edit import Edit
 from models.revise.literal.remark import MAX_COMMENT_CHARACTERS
 from models.revise.ranking.choices import Choices
-from models.revise.ranking.ranker import LITERAL, PROMPTED, TUNED, Ranker, setup_of
+from models.revise.ranking.ranker import LITERAL, PROMPTED, TUNED, Ranker, is_wild_guess, setup_of
 from models.revise.ranking.storage import load_ranker, shipped_ranker
 from models.revise.request import Candidate, Proposal, Request
 
@@ -121,9 +121,9 @@ class Reviser:
                 faults.append(fault)
                 continue
             confidence = self.ranker.calibrations[setup].confidence(score)
-            return Choice(
-                _proposal(request, choices, options[index].edit, confidence), score, setup
-            )
+            proposal = _proposal(request, choices, options[index].edit, confidence)
+            wild = is_wild_guess(slate, index, score)
+            return Choice(replace(proposal, wild_guess=wild), score, setup)
         return _nothing(faults[0])
 
 

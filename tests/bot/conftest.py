@@ -2,7 +2,6 @@ import pytest
 
 from tests.fakes.github import FakeGitHub
 from tests.fakes.github_schema import rest_schema
-from tests.fakes.openai import FakeOpenAI
 from tests.fakes.slack import FakeSlack
 from tests.support import SHARED
 
@@ -11,12 +10,6 @@ from tests.support import SHARED
 def github():
     """Held to GitHub's schema wherever the reference data is at hand, as it must be in CI."""
     with FakeGitHub(rest_schema(SHARED) if SHARED.is_dir() else None) as fake:
-        yield fake
-
-
-@pytest.fixture
-def model():
-    with FakeOpenAI() as fake:
         yield fake
 
 

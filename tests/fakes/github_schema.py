@@ -50,8 +50,12 @@ class RestSchema:
             return value
         fields = schema["properties"]
         assert value.keys() <= fields.keys(), f"GitHub sends no {value.keys() - fields.keys()}"
-        missing = {k: self._placeholder(fields[k]) for k in schema.get("required", ())}
-        return {k: self._filled(fields[k], v) for k, v in (missing | value).items()}
+        # GitHub requires a few fields that it does not describe.
+        missing = {
+            k: self._placeholder(fields[k]) if k in fields else None
+            for k in schema.get("required", ())
+        }
+        return {k: self._filled(fields.get(k, {}), v) for k, v in (missing | value).items()}
 
     def _placeholder(self, schema):
         schema = self._resolve(schema)

@@ -125,7 +125,10 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        length = int(self.headers["Content-Length"])
+        if len(raw := self.rfile.read(length)) < length:
+            return  # The client was killed.
+        body = json.loads(raw)
         step = Failure(404, "Unknown path.", "invalid_request_error")
         if self.path == "/v1/chat/completions":
             step = self.server.fake._step_for(body, self.headers["Authorization"])

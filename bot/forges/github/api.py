@@ -6,14 +6,13 @@ from typing import Any
 
 import requests
 from github import Auth, Github, GithubException
-from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
 from bot.forges.protocol import Blocked, Forbidden, ForgeError, Gone, Rejected, Unavailable
+from bot.forges.retry import retrying
 
 Json = dict[str, Any]
 
 _PAGE = 100
-_TRIES = 3
 _SECONDARY_LIMIT_WAIT = 60
 
 
@@ -38,15 +37,7 @@ class GitHubApi:
             seconds_between_writes=None,
         ).requester
         self._auth = auth
-        self._retrying = Retrying(
-            retry=retry_if_exception(
-                lambda e: isinstance(e, Unavailable) and (e.retry_after or 0) <= longest_wait
-            ),
-            stop=stop_after_attempt(_TRIES),
-            wait=_wait,
-            sleep=sleep,
-            reraise=True,
-        )
+        self._retrying = retrying(longest_wait, sleep)
 
     @classmethod
     def with_token(cls, base_url: str, token: str | None) -> "GitHubApi":
@@ -106,12 +97,6 @@ class GitHubApi:
                 f"GitHub gave no usable answer to {step} ({type(error).__name__}). "
                 "Check GITHUB_API_URL and the network, and run again."
             ) from None
-
-
-def _wait(state: RetryCallState) -> float:
-    error = state.outcome.exception() if state.outcome else None
-    asked = error.retry_after if isinstance(error, Unavailable) else None
-    return 0.5 * state.attempt_number if asked is None else asked
 
 
 def _translate(error: GithubException, step: str) -> ForgeError:

@@ -81,5 +81,5 @@ def _written() -> Splits[Sample]:
         for line in path.read_text(encoding="utf-8").splitlines():
             text = line.replace("\\n", "\n")
             samples.append(_sample("written", text, "negative" if toxic else path.stem, toxic))
-    parts = split_by(samples, lambda sample: normalise(sample.text), valid=0.15, test=0.15)
+    parts = split_by(samples, lambda sample: normalise(sample.text), valid=0.2, test=0)
     return Splits(parts.train, parts.valid, [])

@@ -24,21 +24,22 @@ class Pass:
     """How many times over each pool is read."""
 
 
-# Lin's three sets are in no pass, and Jira is not in the first: they show how the model travels.
+# Lin's three sets are in no pass: they show how the model travels to other labellers.
 PASSES = (
     Pass(
         1.4e-4,
         1.0e-4,
         {
-            "github": 1, "code": 1, "so-calefato": 1, "toxic": 1, "borderline": 1, "harmless": 0.3,
-            "hostile": 1, "frustrated": 1, "civil": 0.3, "reviews": 0.2,
+            "github": 1, "code": 1, "so-calefato": 0.7, "toxic": 1, "borderline": 1,
+            "harmless": 0.2, "hostile": 1, "frustrated": 1, "civil": 0.2, "reviews": 0.2,
+            "written": 1,
         },
     ),
     Pass(
         1.1e-4,
         5.5e-5,
         {
-            "github": 1, "code": 1.5, "jira-ortu": 0.7, "toxic": 1, "borderline": 0.7,
+            "github": 1, "code": 1.5, "jira-ortu": 0.5, "toxic": 1, "borderline": 0.7,
             "harmless": 0.1, "hostile": 1, "frustrated": 0.4, "civil": 0.2, "reviews": 0.2,
             "written": 1.5, "joined": 0.4,
         },

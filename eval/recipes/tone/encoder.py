@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.progress import track
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
+from transformers import AutoTokenizer
 
 from eval.recipes.tone.corpus import Sample
 from eval.recipes.tone.curriculum import PASSES, lessons
@@ -20,7 +21,8 @@ BASE = "sentence-transformers/all-MiniLM-L6-v2"
 
 def train_encoder(samples: Sequence[Sample], work: Path) -> tuple[Network, Tokenizer]:
     torch.manual_seed(0)
-    network, tokenizer = Network(BASE), Tokenizer.from_pretrained(BASE)
+    work.mkdir(parents=True, exist_ok=True)
+    network, tokenizer = Network(BASE), AutoTokenizer.from_pretrained(BASE).backend_tokenizer
     for number, plan in enumerate(PASSES):
         checkpoint = work / f"pass-{number + 1}.safetensors"
         if checkpoint.exists():

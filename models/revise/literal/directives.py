@@ -14,7 +14,7 @@ from models.revise.literal.words import COMMON, MODIFIERS
 @dataclass(frozen=True)
 class Directive:
     action: str
-    """rename, swap, use, remove, modify, unmodify, respell, insert, space, unspace or restyle."""
+    """As `PHRASINGS` names it."""
     old: Snippet | None = None
     new: Snippet | None = None
     thing: str = ""

@@ -140,6 +140,8 @@ PHRASINGS = (
         r"(?: missing| needed|(?= (?:before|after|around|above|below)))"
         rf"(?: {_PLACE}(?: this line| this| {_OLD})?)?",
     ),
+    # use double quotes
+    ("requote", r"(?:use|prefer|be) (?P<where>single|double)[ -]quot(?:es|ed|ation marks)"),
     # use snake_case
     ("restyle", rf"(?:use|make {_SUBJECT}|{_MODAL} be(?: in)?) {_STYLE}"),
     ("restyle", rf"use {_STYLE} for {_SUBJECT}"),

@@ -216,7 +216,6 @@ _CUTS: dict[str, tuple[Callable[[Code, range], Iterator[_Cut]], str]] = {
     "constant": (_constants, r"\btrue\b|boolean|default|initiali"),
     "assignment": (_assignments, r"\b(?:unused|variable|assign|never used|not used)"),
 }
-CUT_NAMES = tuple(_CUTS)
 
 
 def cuts_of(code: Code, span: range) -> Iterator[list[Splice]]:

@@ -9,8 +9,8 @@ import numpy as np
 from models.scores import precision_curve
 
 TARGET_PRECISION = 0.5
-_MARGIN_IN_STANDARD_ERRORS = 1.28
-"""One-sided 90%: the true precision is unlikely to be below the target."""
+SAFE_MARGIN = 1.28
+"""In standard errors, for a one-sided 90%: the true precision is unlikely to be below the target."""
 _MIN_POSTS = 10
 _PRIOR_WEIGHT = 2.0
 
@@ -28,7 +28,7 @@ class Calibration:
 def fit_curve(scores: Sequence[float], right: Sequence[bool], prior: Calibration) -> Calibration:
     """Platt scaling, drawn towards `prior` so that a short history cannot move it far."""
     inputs = np.column_stack([np.asarray(scores, dtype=float), np.ones(len(scores))])
-    start = np.array([prior.slope, prior.intercept])
+    start = np.array([prior.slope, prior.intercept], dtype=float)
     weights = start.copy()
     # A fixed bound on the curvature makes each step safe, where Newton's can overshoot.
     step = np.linalg.inv(inputs.T @ inputs / 4 + _PRIOR_WEIGHT * np.eye(2))
@@ -41,10 +41,13 @@ def fit_curve(scores: Sequence[float], right: Sequence[bool], prior: Calibration
 
 
 def safe_threshold(
-    right: Sequence[bool], confidences: Sequence[float], target: float = TARGET_PRECISION
+    right: Sequence[bool],
+    confidences: Sequence[float],
+    target: float = TARGET_PRECISION,
+    errors: float = SAFE_MARGIN,
 ) -> float | None:
     """The lowest threshold at which precision, less its margin of error, meets the target."""
-    margin = _MARGIN_IN_STANDARD_ERRORS * math.sqrt(target * (1 - target))
+    margin = errors * math.sqrt(target * (1 - target))
     safe = [
         point.threshold
         for point in precision_curve(right, confidences)

@@ -16,6 +16,8 @@ from models.revise.ranking.trees import Floats, Trees, matrix
 from models.revise.ranking.wording import Wording
 
 SHORTLIST = 5
+_WILD_BELOW = -1.9
+"""In log odds: about one chance in seven."""
 LITERAL, PROMPTED, TUNED = SETUPS = ("literal", "prompted", "tuned")
 
 
@@ -24,6 +26,11 @@ def setup_of(slate: Slate) -> str:
     if any(each.get("model.tuned") for each in slate.features):
         return TUNED
     return PROMPTED if any("model.votes" in each for each in slate.features) else LITERAL
+
+
+def is_wild_guess(slate: Slate, index: int, score: float) -> bool:
+    """Some literal edit is nearly always possible, and an unlikely one may ignore the comment."""
+    return score < _WILD_BELOW and "model.votes" not in slate.features[index]
 
 
 def with_wording(wording: Wording, slate: Slate) -> list[Features]:
@@ -64,4 +71,8 @@ class Ranker:
         features = with_wording(self.wording, slate)
         chosen = shortlist(features, self.first.log_odds(matrix(features, self.first.names)))
         scores = self.second.log_odds(matrix(list(chosen.values()), self.second.names))
-        return sorted(zip(chosen, scores.tolist(), strict=True), key=lambda pair: -pair[1])
+        ranked = sorted(zip(chosen, scores.tolist(), strict=True), key=lambda pair: -pair[1])
+        if setup_of(slate) == PROMPTED:
+            # A model's answer at least speaks to the comment.
+            ranked.sort(key=lambda pair: is_wild_guess(slate, *pair))
+        return ranked

@@ -3,7 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from models.revise.ranking.calibration import TARGET_PRECISION, fit_curve, safe_threshold
+from models.revise.ranking.calibration import (
+    SAFE_MARGIN,
+    TARGET_PRECISION,
+    fit_curve,
+    safe_threshold,
+)
 from models.revise.ranking.ranker import SETUPS, Ranker
 from models.scores import same_code
 
@@ -59,14 +64,17 @@ def with_threshold(
     groups: Sequence[Sequence[Outcome]],
     target: float = TARGET_PRECISION,
 ) -> Ranker:
-    """The threshold that holds the target in every group.
+    """The threshold that holds the target in each group, and safely in all of them together.
 
     Where no threshold can be shown to, each suggestion must have that chance on its own.
     """
-    found = (
-        safe_threshold([each.right for each in group], confidences(ranker, group), target)
-        for group in groups
-    )
-    threshold = max(target if each is None or each == 1 else each for each in found)
+
+    def lowest(outcomes: Sequence[Outcome], margin: float) -> float:
+        right = [each.right for each in outcomes]
+        found = safe_threshold(right, confidences(ranker, outcomes), target, margin)
+        return target if found is None or found == 1 else found
+
+    pooled = lowest([each for group in groups for each in group], SAFE_MARGIN)
+    threshold = max(pooled, *(lowest(group, 0) for group in groups))
     own = replace(ranker.calibrations[setup], threshold=threshold)
     return replace(ranker, calibrations={**ranker.calibrations, setup: own})

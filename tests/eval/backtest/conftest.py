@@ -4,13 +4,6 @@ import pytest
 from click.testing import CliRunner
 
 from eval.cli.main import main
-from tests.fakes.openai import FakeOpenAI
-
-
-@pytest.fixture
-def model():
-    with FakeOpenAI() as fake:
-        yield fake
 
 
 @pytest.fixture

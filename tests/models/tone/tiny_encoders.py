@@ -26,12 +26,13 @@ def tiny_encoder(folder, architecture="bert"):
     words = Tokenizer(models.WordLevel(unk_token="[UNK]"))
     words.pre_tokenizer = pre_tokenizers.Whitespace()
     trainer = trainers.WordLevelTrainer(
-        special_tokens=["[PAD]", "[UNK]", "[CLS]"], show_progress=False
+        special_tokens=["[PAD]", "[UNK]", "[CLS]", "[SEP]"], show_progress=False
     )
     words.train_from_iterator([*TEXTS, *SENTIMENTS], trainer)
     summary_last = architecture == "xlnet"
     words.post_processor = processors.TemplateProcessing(
-        single="$A [CLS]" if summary_last else "[CLS] $A", special_tokens=[("[CLS]", 2)]
+        single="$A [SEP] [CLS]" if summary_last else "[CLS] $A [SEP]",
+        special_tokens=[("[CLS]", 2), ("[SEP]", 3)],
     )
     transformers.PreTrainedTokenizerFast(
         tokenizer_object=words, pad_token="[PAD]", padding_side="left" if summary_last else "right"

@@ -24,6 +24,7 @@ _ACTIONS: Mapping[str, Callable[[Order], Iterator[Edit]]] = {
     "modify": adding.modified,
     "insert": adding.inserted,
     "space": white_space.spaced,
+    "requote": white_space.requoted,
     "unspace": white_space.unspaced,
 }
 _SECOND_THOUGHT = re.compile(r"(?i)(?:or|alternatively|otherwise|unless)\b")

@@ -1,4 +1,4 @@
-"""Orders about spaces, blank lines and final punctuation."""
+"""Orders about spaces, blank lines and punctuation."""
 
 from collections.abc import Iterator
 
@@ -59,3 +59,8 @@ def unspaced(order: Order) -> Iterator[Edit]:
         trailing = directive.where == "trailing" or "end" in directive.where
         splices = spacing.trailing_spaces(code) or ([] if trailing else spacing.extra_spaces(code))
         yield sure(edit("spacing", splices), trailing or len(splices) == 1)
+
+
+def requoted(order: Order) -> Iterator[Edit]:
+    old, new = ("'", '"') if order.directive.where == "double" else ('"', "'")
+    yield sure(edit("punctuation", spacing.requoted(order.code, old, new)), order.code.pointed)

@@ -1,27 +1,26 @@
-"""The local model's time and memory. Targets: a median of 2 s a comment, and under 2 GB."""
+"""`python -m tests.benchmarks.local_model`: the local model's time and memory."""
 
 import resource
 import statistics
 import sys
 import time
-from pathlib import Path
 
 import click
 
 from eval.datasets.revision import load
 from eval.datasets.splits import sample
 from eval.revision.answers import open_tuned
+from tests.support import SHARED
 
 
 @click.command()
-@click.option("--data-dir", type=click.Path(exists=True, path_type=Path), required=True)
 @click.option("--rows", type=click.IntRange(min=2), default=40, show_default=True)
 @click.option("--model", default="local", show_default=True, metavar="local[:FOLDER]")
-def command(data_dir: Path, rows: int, model: str) -> None:
+def main(rows, model):
     """Answer Tufano 2021 rows that the adapter never saw, one at a time."""
     generator = open_tuned(model)
     seconds = []
-    for row in sample(load(data_dir, "tufano2021-test"), rows + 1):
+    for row in sample(load(SHARED / "data", "tufano2021-test"), rows + 1):
         started = time.perf_counter()
         generator.generate(row.request)
         seconds.append(time.perf_counter() - started)
@@ -35,4 +34,4 @@ def command(data_dir: Path, rows: int, model: str) -> None:
 
 
 if __name__ == "__main__":
-    command()
+    main()

@@ -1,1 +1,0 @@
-"""Speed targets, each run as `python -m eval.benchmarks.NAME`."""

@@ -1,0 +1,49 @@
+"""`python -m tests.benchmarks.tone`: `nitmend tone` against roberta-base, and at scale."""
+
+import tempfile
+import time
+from itertools import cycle, islice
+from pathlib import Path
+
+import click
+
+from eval.datasets.sentiment import load_split
+from eval.datasets.splits import sample
+from tests.benchmarks.process import cost_of
+from tests.support import NITMEND, SHARED, write_json_lines
+
+
+def ours(texts, count):
+    with tempfile.TemporaryDirectory() as folder:
+        records = ({"text": text} for text in islice(cycle(texts), count))
+        return cost_of(
+            NITMEND, "tone", write_json_lines(Path(folder, "a.jsonl"), records), "--json"
+        )
+
+
+def roberta_rate(texts):
+    from transformers import pipeline
+
+    classify = pipeline("text-classification", "FacebookAI/roberta-base", device="cpu")
+    started = time.perf_counter()
+    classify(sorted(texts, key=len), batch_size=16, truncation=True)
+    return len(texts) / (time.perf_counter() - started)
+
+
+@click.command()
+@click.option("--baseline-rows", default=7122, show_default=True, help="A sample, for roberta.")
+@click.option("--scale", default=100_000, show_default=True, help="Comments in the last run.")
+def main(baseline_rows, scale):
+    """Targets: 25 times roberta-base; flat memory and linear time."""
+    texts = [unit.text for unit in load_split(SHARED / "data", "github", "all")]
+    cost = ours(texts, len(texts))
+    rate = len(texts) / cost.seconds
+    click.echo(f"{len(texts):,} comments: {cost}, {rate:.0f} a second")
+    if scale:
+        click.echo(f"{scale:,} comments: {ours(texts, scale)}")
+    baseline = roberta_rate(sample(texts, baseline_rows))
+    click.echo(f"roberta-base: {baseline:.1f} a second. Ours is {rate / baseline:.1f} times that.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,41 @@
+"""Comments that only look spelled out. None of these may skip the ranker."""
+
+import pytest
+
+from models.revise.ranking.choices import Choices
+from tests.models.revise.marked import line_after, request_for
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "comment"),
+    [
+        ("A.java", "token.close();", "shouldn't we set token to null now?"),
+        ("a.js", "var regex;", "The regex needs to be updated to look for data-x as well"),
+        ("a.go", "Add(parent Plan)", "replace a parent with another one."),
+        ("a.c", "limit = 100;", "Missing: `other_limit = 100;`"),
+        ("A.java", "total = sum(items);", "`return sum(items);`"),
+        ("a.scala", "case class A(b: B)", "`case class` -> `case object` with no members at all"),
+        ("a.php", "// or NULL to check", "What about `$voter->has('x')` instead of `NULL`?"),
+    ],
+)
+def test_it_is_not_beyond_doubt(path, line, comment):
+    assert Choices(request_for(path, f"\n»{line}\n\n", comment)).orders.certain is None
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "comment", "expected"),
+    [
+        ("a.go", 'e := New(err, "")', "change `New` to `Newf(path)`", "e := Newf(path)"),
+        ("a.go", "func Parse(v string) {}", "Can be `parse()`", "func parse(v string) {}"),
+        ("a.py", "x = json_to_item(a)", "`json_to_items`, not `to_item`", "x = json_to_items(a)"),
+        ("a.md", "They both are here.", "both are -> are both (minor)", "They are both here."),
+        (
+            "a.md",
+            "Bound in the a registry.",
+            '"in the a" should be "in a."',
+            "Bound in a registry.",
+        ),
+    ],
+)
+def test_the_edit_is_the_one_that_was_meant(path, line, comment, expected):
+    assert line_after(path, line, comment) == expected

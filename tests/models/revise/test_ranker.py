@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+from sklearn.ensemble import HistGradientBoostingClassifier
+
+from eval.recipes.ranker.fit import exported
+from models.errors import NitmendError
+from models.revise.ranking import storage
+from models.revise.ranking.calibration import Calibration, fit_curve, safe_threshold
+from models.revise.ranking.storage import load_ranker, save_ranker, shipped_ranker
+from models.revise.reviser import Reviser
+from tests.models.revise.marked import request_for
+
+REQUEST = request_for("A.java", "void f() {\n»  log.info(x);\n}\n", "Too noisy, lower the level.")
+
+
+def test_exported_trees_score_as_scikit_learn_does():
+    table = np.random.default_rng(0).integers(0, 9, (300, 4)).astype(np.float32)
+    model = HistGradientBoostingClassifier(max_iter=15).fit(table, table[:, 0] > table[:, 1])
+    ours = exported(model, "abcd").log_odds(table)
+    assert ours == pytest.approx(model.decision_function(table), abs=1e-4)
+
+
+def test_calibration_finds_the_true_curve():
+    random = np.random.default_rng(0)
+    scores = random.normal(0, 2, 5000)
+    right = random.random(5000) < 1 / (1 + np.exp(1 - 0.5 * scores))
+    curve = fit_curve(scores, right, Calibration(1, 0, 0.5))
+    assert (curve.slope, curve.intercept) == pytest.approx((0.5, -1), abs=0.08)
+
+
+def test_a_threshold_needs_enough_evidence():
+    assert safe_threshold([True] * 3, [0.9] * 3) is None
+    right, confidences = [True] * 30 + [False] * 70, [0.8] * 40 + [0.2] * 60
+    assert safe_threshold(right, confidences) == 0.8
+
+
+def test_a_saved_ranker_gives_the_same_proposal(tmp_path):
+    save_ranker(shipped_ranker(), tmp_path / "ranker")
+    proposal = Reviser(None, tmp_path / "ranker").propose(REQUEST)
+    assert proposal == Reviser().propose(REQUEST)
+    assert "log.debug(x)" in proposal.revised
+
+
+def test_a_damaged_or_newer_ranker_is_named(tmp_path, monkeypatch):
+    (tmp_path / "damaged").write_bytes(storage.SHIPPED_RANKER.read_bytes()[:999])
+    with pytest.raises(NitmendError, match="damaged"):
+        load_ranker(tmp_path / "damaged")
+    with monkeypatch.context() as later:
+        later.setattr(storage, "FORMAT_VERSION", 2)
+        save_ranker(shipped_ranker(), tmp_path / "newer")
+    with pytest.raises(NitmendError, match="Upgrade"):
+        load_ranker(tmp_path / "newer")
