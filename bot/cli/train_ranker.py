@@ -69,7 +69,15 @@ def _outcomes(toolkit: Toolkit, settings: Settings, file: Path, limit: int | Non
             raise NitmendError(f"Nothing was saved. {choice.proposal.model_failure}")
         if (revised := choice.proposal.revised) is not None:
             right = is_right(row.request.source, revised, row.revised)
-            outcomes.append(Outcome(choice.setup, choice.score, choice.spelled_out, right))
+            outcomes.append(
+                Outcome(
+                    choice.setup,
+                    choice.score,
+                    choice.spelled_out,
+                    right,
+                    choice.proposal.wild_guess,
+                )
+            )
     return outcomes
 
 

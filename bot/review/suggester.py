@@ -41,8 +41,10 @@ class Suggester:
             failed = proposal.model_failure or self._model_is_down
             reason = silence or (Reason.MODEL_FAILED if failed else None)
             return Verdict(None, 0.0, False, reason.value if reason else proposal.reason)
-        if silence is None and (proposal.wild_guess or proposal.confidence < self._threshold):
+        if silence is None and proposal.confidence < self._threshold:
             silence = Reason.LOW_CONFIDENCE
+        elif silence is None and proposal.wild_guess:
+            silence = Reason.NO_CANDIDATE
         reason_text = silence.value if silence else proposal.reason
         return Verdict(proposal.revised, proposal.confidence, silence is None, reason_text)
 

@@ -25,9 +25,9 @@ from models.revise.ranking.storage import SHIPPED_RANKER, save_ranker
 @click.option(
     "--adapter-rows",
     type=click.IntRange(min=0),
-    default=330,
+    default=360,
     show_default=True,
-    help="Rows of each source that the shipped adapter answers. Its answers are cached.",
+    help="Rows that the shipped adapter answers, from each source; of hunks, half as many.",
 )
 @click.option("--limit", type=click.IntRange(min=1), help="Rows of each source, as a sample.")
 def command(

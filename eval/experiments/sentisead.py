@@ -25,7 +25,9 @@ _METRICS = ("weighted-kappa", "harmonic-f1", "macro-precision", "macro-recall", 
 _ALONE, _ENSEMBLER, _WITH_PEERS = _DEEP_TABLES = ("Table 13", "Table 15", "Table 17")
 _ENCODERS = ("bert", "roberta", "albert", "xlnet")
 _OTHER_LEARNERS = "Other learners"
-_POOLED = "the paper pools six sets in its own folds, and its detectors are the original tools"
+_OURS = "our own detectors and folds"
+_POOLED = f"{_OURS}; the paper pools six sets, one of which may not be copied"
+_TWO_CLASSES = "on Jira Lin, neutral counts as wrong, where the authors appear to drop it"
 
 
 class System(NamedTuple):
@@ -48,7 +50,8 @@ def dataset_trial(system: System, dataset: str) -> Trial:
     by_dataset = published.sections()["sentisead"]["datasets"]
     theirs = dict(zip(by_dataset["order"], by_dataset.get(system.name, ()), strict=False))
     figures = {"harmonic-f1": theirs.get(dataset), "macro-f1": None}
-    return _trial(system, f"{system.table} by dataset", DATASET_NAMES[dataset], figures, [dataset])
+    table, note = f"{system.table} by dataset", _TWO_CLASSES if dataset == "jira-lin" else _OURS
+    return _trial(system, table, DATASET_NAMES[dataset], figures, [dataset], note)
 
 
 def _trials(options: Mapping[str, str]) -> Iterator[Trial]:
@@ -71,7 +74,7 @@ def _trial(
     column: str,
     figures: Mapping[str, float | None],
     datasets: Sequence[str],
-    note: str = "",
+    note: str,
 ) -> Trial:
     costly = ""
     if system.table in _DEEP_TABLES:

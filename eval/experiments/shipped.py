@@ -112,5 +112,5 @@ def _revision(name: str, system: str, context: Context, *, skip_suggestions: boo
 
 
 EXPERIMENT = Experiment(
-    _trials, {"adapter-rows": Option("600", "How many rows of each set the adapter answers.")}
+    _trials, {"adapter-rows": Option("400", "How many rows of each set the adapter answers.")}
 )

@@ -38,7 +38,7 @@ class Proposal:
     reason: str
     """A phrase of our own for users: what the edit is, or why there is none. Quotes no input."""
     wild_guess: bool = False
-    """Too unlikely to show on a pull request, whatever the threshold, even on command."""
+    """It may ignore the comment, so no pull request sees it, even on command."""
     tokens: int = 0
     model_failure: str | None = None
     model_unavailable: bool = False

@@ -31,7 +31,7 @@ class Classifier:
         if rows := [row for row, text in enumerate(texts) if self.ensemble.can_read(text)]:
             english = [texts[row] for row in rows]
             logits = self.ensemble.encoder.read(english).logits
-            toxicities[rows] = self.ensemble.toxicity.scores(english, logits)
+            toxicities[rows] = self.ensemble.toxicities(english, logits)
             if self.sentiment is None:
                 probabilities[rows] = self.ensemble.probabilities(english, logits)
         if self.sentiment and (rows := [row for row, text in enumerate(texts) if text]):

@@ -11,6 +11,7 @@ import numpy as np
 from models.tone.detectors.panel import Panel
 from models.tone.ensembles.stacker import Stacker
 from models.tone.language import is_english
+from models.tone.self_criticism import without_self_criticism
 from models.tone.sentiment_model import Matrix
 from models.tone.small.encoder import SmallEncoder
 from models.tone.storage import read_model, write_model
@@ -38,6 +39,17 @@ class Ensemble:
 
     def probabilities(self, texts: Sequence[str], logits: Matrix) -> Matrix:
         return self.stacker.probabilities(texts, opinions(logits, self.panel.opinions(texts)))
+
+    def toxicities(self, texts: Sequence[str], logits: Matrix) -> Matrix:
+        scores = self.toxicity.scores(texts, logits)
+        # A second reading costs little, because few comments get this far.
+        for row in np.flatnonzero(scores >= self.toxicity.threshold):
+            if not (rest := without_self_criticism(texts[row])):
+                scores[row] = 0
+            elif rest != texts[row]:
+                [again] = self.toxicity.scores([rest], self.encoder.read([rest]).logits)
+                scores[row] = min(scores[row], again)
+        return scores
 
     def save(self, folder: Path) -> None:
         self.panel.save(folder / "detectors")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from eval.recipes.ranker.cases import Case
 from eval.recipes.ranker.fit import fit_ranker
-from models.revise.ranking.ranker import PROMPTED, SETUPS, TUNED, Ranker, setup_of
+from models.revise.ranking.ranker import PROMPTED, SETUPS, TUNED, Ranker, is_wild_guess, setup_of
 from models.revise.ranking.recalibration import Outcome, posted, with_curves, with_threshold
 
 _HALVES = 2
@@ -32,7 +32,10 @@ def outcome_of(ranker: Ranker, case: Case) -> Outcome | None:
         return Outcome(case.setup, 0.0, True, case.right[0])
     scores = ranker.scores(case.slate) if case.safe else []
     best = next(((index, score) for index, score in scores if case.safe[index]), None)
-    return best and Outcome(setup_of(case.slate), best[1], False, case.right[best[0]])
+    if best is None:
+        return None
+    wild = is_wild_guess(case.slate, *best)
+    return Outcome(setup_of(case.slate), best[1], False, case.right[best[0]], wild)
 
 
 def _splits(cases: Sequence[Case]) -> Iterator[tuple[list[Case], list[Case]]]:

@@ -104,6 +104,8 @@ def training_cases(
     """The adapter answers only rows that it was not trained on."""
     for source in TRAINING_SETS:
         rows = sample(for_bot(load(data_dir, source)), limit)
-        answered = {row.id for row in sample(list(filter(is_held_out, rows)), adapter_rows)}
+        # Rows with a commented range are those that are like live requests.
+        count = adapter_rows if rows[0].has_range else adapter_rows // 2
+        answered = {row.id for row in sample(list(filter(is_held_out, rows)), count)}
         for row in rows:
             yield from row_cases(row, adapter if row.id in answered else None)

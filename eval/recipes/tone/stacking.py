@@ -20,7 +20,8 @@ from models.tone.toxicity import Spellings, Toxicity, evidence, fragments
 from models.tone.verdict import Sentiment
 
 # Each source's share of the stacker's loss. Lin's three sets stay unseen.
-STACKED = {"github": 0.45, "code": 0.15, "written": 0.15, "so-calefato": 0.15, "jira-ortu": 0.1}
+STACKED = {"github": 0.35, "code": 0.45, "written": 0.2}
+_DETECTED = (*STACKED, "so-calefato", "jira-ortu")
 
 
 def build(encoder: SmallEncoder, corpus: Splits[Sample]) -> Ensemble:
@@ -32,7 +33,7 @@ def build(encoder: SmallEncoder, corpus: Splits[Sample]) -> Ensemble:
 
 
 def fit_panel(samples: Sequence[Sample]) -> Panel:
-    chosen = [sample for sample in samples if sample.source in STACKED]
+    chosen = [sample for sample in samples if sample.source in _DETECTED]
     labels = [_three_way(sample, positive=False) for sample in chosen]
     return Panel().fit([sample.text for sample in chosen], labels)
 
@@ -45,7 +46,7 @@ def fit_stacker(panel: Panel, samples: Sequence[Sample], logits: Matrix) -> Stac
     sizes = Counter(sample.source for sample in samples)
     sources = [samples[row].source for row in rows]
     weights = np.array([len(rows) * STACKED[name] / sizes[name] for name in sources], np.float32)
-    stacker = Stacker("logistic", bag_of_words=False, parameters={"C": 0.3})
+    stacker = Stacker("logistic", bag_of_words=False, parameters={"C": 0.06})
     return stacker.fit(texts, opinions(logits[rows], panel.opinions(texts)), labels, weights)
 
 

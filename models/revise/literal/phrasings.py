@@ -140,6 +140,12 @@ PHRASINGS = (
         r"(?: missing| needed|(?= (?:before|after|around|above|below)))"
         rf"(?: {_PLACE}(?: this line| this| {_OLD})?)?",
     ),
+    # `} else {` can go on one line
+    (
+        "join",
+        rf"(?:put |keep )?(?P<old>{MARK}) (?:{_MODAL} )?(?:be |go |fit )?"
+        r"on (?:one|a single|the same) line",
+    ),
     # use double quotes
     ("requote", r"(?:use|prefer|be) (?P<where>single|double)[ -]quot(?:es|ed|ation marks)"),
     # use snake_case
@@ -162,7 +168,8 @@ PHRASINGS = (
     (
         "unmodify",
         rf"(?:{_SUBJECT} )??(?:(?:should|must|need)(?: not|n't)|(?:does|do)(?: not|n't) "
-        rf"(?:need|have) to|no need to|don't make (?:this|it)(?= ))(?: be)? {_MODIFIER}",
+        rf"(?:need|have) to|no need to|(?:don't|no need to) make (?:this"
+        rf"|it)(?= ))(?: be)? {_MODIFIER}",
     ),
     # rename `n` to `count`
     ("rename", rf"renam(?:e|ing):? (?:{_SUBJECT} ?)??(?:(?:to|as|into):? |{ARROW}){_NEW}"),
@@ -271,6 +278,10 @@ PHRASINGS = (
         r"(?: (?P<where>before|after|above|below|at the end(?: of)?|to)"
         rf"(?: (?:this|the) line| this| it| {_OLD})?)?",
     ),
+    # raise `ValueError` instead
+    ("raise", rf"(?:raise|throw) {_NEW}"),
+    # debug?
+    ("use", r"(?:log (?:at|as) )?(?P<new>trace|debug|warn(?:ing)?)(?: level)?(?=[.!?]*$)"),
     # final?
     ("modify", rf"{_MODIFIER}(?=[.!?]*$| please| too| here)"),
     # `b`?

@@ -123,6 +123,8 @@ class Aligner:
             score += 0.25 * self._touches(span) - 0.3 * _cuts_chain(code, span, tokens)
             if is_statement and not code.zones[span.start] and not self._opens_statement(span):
                 continue
+            if _assigns_twice(code, span, tokens):
+                continue
             score -= 0.3 * loses_subject(code, span, tokens)
             if found != tokens and (similarity > 0.15 or (code.pointed and not prose_only)):
                 scored.append(
@@ -187,6 +189,12 @@ def loses_subject(code: Code, span: range, tokens: Sequence[str]) -> bool:
     found = code.tokens[span.start : span.stop]
     head = found[: found.index("(")] if "(" in found else found
     return found[0] in _STATEMENTS or not _ASSIGNING.isdisjoint(head)
+
+
+def _assigns_twice(code: Code, span: range, tokens: Sequence[str]) -> bool:
+    """Whether an assignment would land on the right side of another."""
+    assigns = len(tokens) > 2 and tokens[1] in _ASSIGNING
+    return assigns and not code.zones[span.start] and code.token(span.start - 1) in _ASSIGNING
 
 
 def _cuts_chain(code: Code, span: range, tokens: Sequence[str]) -> bool:

@@ -42,6 +42,7 @@ _KIND_WORDS = {
     "check": r"\b(?:checks?|condition\w*|guard|branch|if (?:statement|block))\b",
     "comment": r"\b(?:comments?|commented|javadoc|docstring|docs?)\b",
 }
+_JUMP = re.compile(r"\s*(?:return|throw|raise|continue|break|goto|next|panic|exit)\b")
 _MAX_STATEMENTS = 14
 
 
@@ -74,6 +75,13 @@ def _unit(code: Code, line: int) -> range:
     return comment_run(code, line) if code.is_comment(line) else statement_from(code, line)
 
 
+def _leaves_before(code: Code, header: int) -> bool:
+    """An `else` is needless only after a branch that returns or jumps."""
+    above = (code.lines[n].strip() for n in range(header - 1, code.context.start - 1, -1))
+    last = next((n for n, text in enumerate(above, 1) if text not in ("", "}")), 1)
+    return any(_JUMP.match(text) for text in code.lines[max(0, header - last - 2) : header])
+
+
 def _unwrapped(code: Code, first: int) -> Iterator[tuple[int, list[Splice]]]:
     """Keep one branch of the block that opens here, and drop the rest."""
     whole = statement_from(code, first)
@@ -96,7 +104,7 @@ def _unwrapped(code: Code, first: int) -> Iterator[tuple[int, list[Splice]]]:
         closer = [f"{indent}}}"] if code.lines[header].lstrip().startswith("}") else []
         tail = range(header, whole.stop)
         yield 3, [code.replace_lines(tail, closer)]
-        if re.match(r"\W*else\W*$", code.lines[header]):
+        if re.match(r"\W*else\W*$", code.lines[header]) and _leaves_before(code, header):
             yield 4, [code.replace_lines(tail, closer + shifted(code, last, -1))]
 
 
@@ -219,7 +227,8 @@ def removals(code: Code, remark: Remark, mentions: Sequence[Mention]) -> Iterato
                 yield edit("remove", without_lines(code, described), reach=11, sites=len(units))
     for line in code.commented if remark.says(r"\belse\b|early return") else ():
         block = statement_from(code, line, branches=False)
-        if code.lines[line].strip() == "} else {" and code.lines[block[-1]].strip() == "}":
+        whole = code.lines[line].strip() == "} else {" and code.lines[block[-1]].strip() == "}"
+        if whole and _leaves_before(code, line):
             unwrapped = [f"{code.indent(line)}}}", *shifted(code, block[1:-1], -1)]
             yield edit("unwrap", code.replace_lines(block, unwrapped), shape=4, cue=2)
     stripped = [code.lines[n].strip() for n in code.commented]

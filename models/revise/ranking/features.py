@@ -48,6 +48,8 @@ _CUES = {
     "why": r"\bwhy\b",
     "doubt": r"\b(?:if|not sure|wonder\w*|but)\b",
 }
+_EXPLAINING = r"\b(?:document|explain|describe|clarify)\b"
+_DOUBTING = r"\?|\b(?:why|no|not|never|without|instead|avoid|enough)\b|n't"
 
 
 def _stems(tokens: Iterable[str]) -> set[str]:
@@ -117,6 +119,14 @@ class Describer:
             "commented_lines": sum(not code.is_blank(line) for line in code.commented),
             "best_relevance": max(self._relevance.values(), default=0),
         }
+
+    @cached_property
+    def _doubts_the_code(self) -> bool:
+        """In the data, code that moved elsewhere looks deleted. In a file that is half an edit."""
+        says = self._remark.says
+        wants_more = says(_CUES["moving"]) or says(_CUES["adding"]) or says(_EXPLAINING)
+        doubts = says(REMOVING) or says(_DOUBTING)
+        return says(_CUES["remove"]) or (doubts and not wants_more)
 
     def _wording(self, change: Change) -> Features:
         removed = [t for t in change.removed if t[0].isalnum() or is_name(t)]
@@ -222,6 +232,7 @@ class Describer:
             "removed": change.removed.total(),
             "added": change.added.total(),
             "splices": len(change.spans),
+            "unasked_removal": change.shape == "delete_lines" and not self._doubts_the_code,
             "lines_gained": change.lines_gained + 50,
         }
         return (

@@ -30,7 +30,9 @@ def setup_of(slate: Slate) -> str:
 
 def is_wild_guess(slate: Slate, index: int, score: float) -> bool:
     """Some literal edit is nearly always possible, and an unlikely one may ignore the comment."""
-    return score < _WILD_BELOW and "model.votes" not in slate.features[index]
+    facts = slate.features[index]
+    unasked = facts["unasked_removal"] and not facts.get("literal.cue")
+    return "model.votes" not in facts and (score < _WILD_BELOW or bool(unasked))
 
 
 def with_wording(wording: Wording, slate: Slate) -> list[Features]:

@@ -12,6 +12,8 @@ from models.revise.ranking.calibration import (
 from models.revise.ranking.ranker import SETUPS, Ranker
 from models.scores import same_code
 
+_ENOUGH_TO_JUDGE = 300
+"""A smaller group posts too little for its own precision to mean much."""
 _PRIOR_ROWS = 10
 """How many rows the earlier precision of spelled-out edits counts for."""
 
@@ -24,6 +26,7 @@ class Outcome:
     score: float
     spelled_out: bool
     right: bool
+    wild_guess: bool = False
 
 
 def is_right(source: str, revised: str, truth: str) -> bool:
@@ -32,9 +35,11 @@ def is_right(source: str, revised: str, truth: str) -> bool:
 
 
 def confidences(ranker: Ranker, outcomes: Sequence[Outcome]) -> list[float]:
-    """An edit that is spelled out is posted at any threshold."""
+    """An edit that is spelled out is posted at any threshold, and a wild guess at none."""
     return [
-        1.0 if each.spelled_out else ranker.calibrations[each.setup].confidence(each.score)
+        float(each.spelled_out)
+        if each.spelled_out or each.wild_guess
+        else ranker.calibrations[each.setup].confidence(each.score)
         for each in outcomes
     ]
 
@@ -75,6 +80,6 @@ def with_threshold(
         return target if found is None or found == 1 else found
 
     pooled = lowest([each for group in groups for each in group], SAFE_MARGIN)
-    threshold = max(pooled, *(lowest(group, 0) for group in groups))
+    threshold = max([pooled, *(lowest(g, 0) for g in groups if len(g) >= _ENOUGH_TO_JUDGE)])
     own = replace(ranker.calibrations[setup], threshold=threshold)
     return replace(ranker, calibrations={**ranker.calibrations, setup: own})

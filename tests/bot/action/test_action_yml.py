@@ -76,3 +76,13 @@ def test_zizmor():
 def test_actionlint():
     needs(shutil.which("actionlint"), "needs actionlint")
     subprocess.run(["actionlint", *WORKFLOWS], check=True)
+
+
+def test_the_workflow_in_the_readme_is_the_example_in_short(tmp_path):
+    needs(shutil.which("actionlint"), "needs actionlint")
+    shown = (ROOT / "README.md").read_text().split("```yaml\n")[1].split("```")[0]
+    (tmp_path / "nitmend.yml").write_text(shown)
+    subprocess.run(["actionlint", tmp_path / "nitmend.yml"], check=True)
+    example = yaml.safe_load((ROOT / "examples/workflows/nitmend.yml").read_text())
+    # YAML reads the key `on` as true.
+    assert yaml.safe_load(shown)[True] == example[True]

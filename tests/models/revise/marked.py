@@ -1,6 +1,7 @@
 """Requests written as code in which `»` opens each commented line."""
 
-from models.revise.intent import asks_for_change
+from bot.review.suggester import Suggester
+from bot.settings import Policy
 from models.revise.request import Request
 from models.revise.reviser import Reviser
 
@@ -12,10 +13,8 @@ def request_for(path, marked, comment):
 
 def posted(path, marked, comment):
     """The revision that the bot would post unprompted, or None."""
-    reviser = Reviser()
-    proposal = reviser.propose(request_for(path, marked, comment))
-    confident = proposal.confidence >= reviser.min_confidence
-    return proposal.revised if confident and asks_for_change(comment) else None
+    verdict = Suggester(Reviser(), Policy(), print).decide(request_for(path, marked, comment))
+    return verdict.revised if verdict.post else None
 
 
 def line_after(path, line, comment):

@@ -13,6 +13,8 @@ from tests.support import ROOT
 INSULT = "You are a useless idiot and your patch is garbage."
 HARMLESS = [
     "I'm such an idiot, I left the debug flag on.",
+    "Damn. I completely screwed up that merge, sorry.",
+    "My first attempt was total garbage.",
     "Kill the child process before the dummy server exits.",
     f"> {INSULT}\n\nPlease keep this thread civil.",
     f"The fixture holds `{INSULT}` on purpose.",
@@ -53,6 +55,11 @@ def test_it_raises_no_alert(comment):
 @pytest.mark.parametrize("comment", ["lgtm", "👍", "🎉🎉"])
 def test_a_short_approval_is_never_negative(comment):
     assert (tone_of(comment).sentiment != "negative", tone_of(comment).toxic) == (True, False)
+
+
+def test_blaming_oneself_excuses_no_insult_to_others():
+    assert tone_of(f"I was stupid to trust this. {INSULT}").toxic
+    assert tone_of("I hate you, you worthless moron.").toxic
 
 
 def test_an_insult_counts_even_at_the_end_of_a_long_comment():

@@ -18,6 +18,7 @@ _ACTIONS: Mapping[str, Callable[[Order], Iterator[Edit]]] = {
     "restyle": naming.restyled,
     "respell": naming.respelled,
     "swap": replacing.swapped,
+    "raise": replacing.raised,
     "use": replacing.used,
     "remove": removing.removed,
     "unmodify": removing.unmodified,
@@ -25,8 +26,10 @@ _ACTIONS: Mapping[str, Callable[[Order], Iterator[Edit]]] = {
     "insert": adding.inserted,
     "space": white_space.spaced,
     "requote": white_space.requoted,
+    "join": white_space.joined,
     "unspace": white_space.unspaced,
 }
+_FINAL_NEWLINE = r"new ?line (?:at|to) (?:the )?(?:end of (?:the |this )?file|eof)|final new ?line"
 _SECOND_THOUGHT = re.compile(r"(?i)(?:or|alternatively|otherwise|unless)\b")
 
 
@@ -40,6 +43,8 @@ class Orders:
 
 
 def follow_orders(aligner: Aligner, remark: Remark) -> Orders:
+    if len(remark.sentences) == 1 and remark.says(_FINAL_NEWLINE):
+        return Orders(objection="a suggestion cannot change a file's final newline")
     clauses: list[list[Edit]] = []
     firm = not any(
         each.stance is Stance.RETRACTION or _SECOND_THOUGHT.match(each.text)

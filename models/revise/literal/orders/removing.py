@@ -7,7 +7,7 @@ from models.revise.literal import spacing
 from models.revise.literal.code import Code
 from models.revise.literal.edit import Edit, Splice, edit
 from models.revise.literal.modifiers import drop_modifier
-from models.revise.literal.orders.order import FUNCTION_WORDS, Order, sure
+from models.revise.literal.orders.order import FUNCTION_WORDS, AlreadyDoneError, Order, sure
 from models.revise.literal.orders.white_space import unspaced
 from models.revise.literal.remark import Quoting, Snippet
 from models.revise.literal.removal import is_kind, trailing_comment
@@ -48,8 +48,11 @@ def removed(order: Order) -> Iterator[Edit]:
 
 
 def unmodified(order: Order) -> Iterator[Edit]:
-    if order.directive.new:
-        yield from _named(order.code, order.directive.new, "")
+    code, modifier = order.code, order.directive.new
+    if modifier and code.pointed and not locate(code, modifier, code.nearby):
+        raise AlreadyDoneError
+    if modifier:
+        yield from _named(code, modifier, "")
 
 
 def _final_mark(code: Code, mark: str) -> Iterator[Edit]:

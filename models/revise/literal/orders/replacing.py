@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from models.revise.literal import spacing
+from models.revise.literal.code import Code
 from models.revise.literal.edit import Edit, Splice, edit
 from models.revise.literal.idioms import log_levels, rewrites
 from models.revise.literal.layout import reindented
@@ -118,7 +119,7 @@ def used(order: Order) -> Iterator[Edit]:
         return
     elif _LOG_LEVEL.fullmatch(new.text) and (calls := log_levels(code, new.text.lower())):
         yield sure(edit("idiom", calls, shape=1), len(calls) == 1)
-    elif new.quoting and (idiom := _named_idiom(order, new)):
+    elif (new.quoting or not new.text.isalnum()) and (idiom := _named_idiom(order, new)):
         yield sure(edit("idiom", idiom, shape=0), code.pointed and len(idiom) == 1)
     elif new.tokens[1:] == ("(", ")") and _has_arguments(order, new.tokens[0]):
         # `name()` is how people write a function's name. Its arguments stay.
@@ -129,8 +130,26 @@ def used(order: Order) -> Iterator[Edit]:
         if facts["margin"] > 0.25 and (facts["kin"] or facts["similarity"] > 0.55):
             clear = code.pointed and (len(sites) == 1 or not facts["kin"])
             yield from first_sure(name_substitutions(code, sites, new.text, renaming=None), clear)
+    elif new.quoting and (bare := _bare_form(code, new)):
+        yield sure(edit("quoted", code.replace(bare, new.text), similarity=1), code.pointed)
     elif new.quoting:
         yield from _fitted(order, new)
+
+
+def raised(order: Order) -> Iterator[Edit]:
+    code, new = order.code, order.directive.new
+    starts = [i for i in code.code_on(code.commented) if code.tokens[i] in ("raise", "throw")]
+    if new and new.quoting and is_name(new.text) and len(starts) == 1:
+        kind = starts[0] + 1 + (code.token(starts[0] + 1) == "new")
+        if is_name(code.token(kind)) and code.token(kind + 1) == "(":
+            yield sure(edit("substitute", code.replace(kind, new.text)), code.pointed)
+
+
+def _bare_form(code: Code, new: Snippet) -> range | None:
+    """Where the code has the snippet without the quotation marks around it."""
+    first, *inner, last = new.tokens if len(new.tokens) > 2 else ("", "")
+    spans = list(code.find(inner, code.commented)) if first == last in ('"', "'") else []
+    return spans[0] if len(spans) == 1 and not code.zones[spans[0].start] else None
 
 
 def _has_arguments(order: Order, name: str) -> bool:

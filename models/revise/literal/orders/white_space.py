@@ -64,3 +64,11 @@ def unspaced(order: Order) -> Iterator[Edit]:
 def requoted(order: Order) -> Iterator[Edit]:
     old, new = ("'", '"') if order.directive.where == "double" else ('"', "'")
     yield sure(edit("punctuation", spacing.requoted(order.code, old, new)), order.code.pointed)
+
+
+def joined(order: Order) -> Iterator[Edit]:
+    code, old = order.code, order.directive.old
+    for span in locate(code, old, code.nearby) if old and "\n" not in old.text else ():
+        lines = range(code.line_of(span.start), code.line_of(span[-1]) + 1)
+        if old and len(lines) > 1 and any(line in code.commented for line in lines):
+            yield sure(edit("spacing", code.replace(span, old.text)))

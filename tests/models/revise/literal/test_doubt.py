@@ -3,7 +3,7 @@
 import pytest
 
 from models.revise.ranking.choices import Choices
-from tests.models.revise.marked import line_after, request_for
+from tests.models.revise.marked import line_after, posted, request_for
 
 
 @pytest.mark.parametrize(
@@ -26,6 +26,12 @@ def test_it_is_not_beyond_doubt(path, line, comment):
     ("path", "line", "comment", "expected"),
     [
         ("a.go", 'e := New(err, "")', "change `New` to `Newf(path)`", "e := Newf(path)"),
+        ("a.py", "n = n + x.size", "should be `n += x.size`", "n += x.size"),
+        ("a.py", "n = n + x.size", "use +=", "n += x.size"),
+        ("A.java", 'log.info("up");', "debug", 'log.debug("up");'),
+        ("A.java", 'log.info("up " + xs);', "This should be configurable", None),
+        ("a.sh", "echo $name", 'quote it: `"$name"`', 'echo "$name"'),
+        ("a.py", 'raise Exception("x")', "Raise `KeyError` instead", 'raise KeyError("x")'),
         ("a.go", "func Parse(v string) {}", "Can be `parse()`", "func parse(v string) {}"),
         ("a.py", "x = json_to_item(a)", "`json_to_items`, not `to_item`", "x = json_to_items(a)"),
         ("a.md", "They both are here.", "both are -> are both (minor)", "They are both here."),
@@ -39,3 +45,22 @@ def test_it_is_not_beyond_doubt(path, line, comment):
 )
 def test_the_edit_is_the_one_that_was_meant(path, line, comment, expected):
     assert line_after(path, line, comment) == expected
+
+
+BRANCHES = "if (a) {\n    f();\n}\n»else {\n    g();\n}\n"
+
+
+def test_a_remark_on_layout_changes_only_the_layout():
+    expected = "if (a) {\n    f();\n} else {\n    g();\n}\n"
+    assert posted("a.c", BRANCHES, "Style nit: `} else {` on one line.") == expected
+
+
+@pytest.mark.parametrize(("ending", "offered"), [("f();", False), ("return;", True)])
+def test_an_else_is_unwrapped_only_after_a_jump(ending, offered):
+    choices = Choices(request_for("a.c", BRANCHES.replace("f();", ending), "No need for else."))
+    revisions = [choices.revised(option.edit) for option in choices.options()]
+    assert (f"if (a) {{\n    {ending}\n}}\ng();\n" in revisions) == offered
+
+
+def test_a_final_newline_is_beyond_a_suggestion():
+    assert posted("a.c", "int a;\n»    ", "Add a newline at the end of the file.") is None
