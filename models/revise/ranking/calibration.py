@@ -10,7 +10,7 @@ from models.scores import precision_curve
 
 TARGET_PRECISION = 0.5
 SAFE_MARGIN = 1.28
-"""In standard errors, for a one-sided 90%: the true precision is unlikely to be below the target."""
+"""In standard errors: with it, the true precision is 90% likely to reach the target."""
 _MIN_POSTS = 10
 _PRIOR_WEIGHT = 2.0
 
