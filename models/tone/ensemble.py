@@ -43,7 +43,7 @@ class Ensemble:
     def toxicities(self, texts: Sequence[str], logits: Matrix) -> Matrix:
         scores = self.toxicity.scores(texts, logits)
         # A second reading costs little, because few comments get this far.
-        for row in np.flatnonzero(scores >= self.toxicity.threshold):
+        for row in np.flatnonzero(scores >= self.toxicity.threshold).tolist():
             if not (rest := without_self_criticism(texts[row])):
                 scores[row] = 0
             elif rest != texts[row]:
