@@ -54,6 +54,8 @@ class Row(Example):
     """The code that they cut from that reply."""
     model_code: str | None = None
     """CodeReviewer's output, which has no indentation."""
+    hunks: tuple[str, str] = ("", "")
+    """The source and the revision as Guo et al. hold them, with diff markers."""
 
     @property
     def language(self) -> str:
@@ -144,7 +146,9 @@ def _guo(data_dir: Path, name: str, *, files: list[str], headed: bool) -> Iterat
             new = new.partition("\n")[2]
             answers = {key: _without_heading(text, heading, old) for key, text in answers.items()}
         row = whole_row(name, record["_id"], record["language"], old, record["review"], new)
-        yield replace(row, repository=record["repo"], **answers)
+        yield replace(
+            row, repository=record["repo"], hunks=(record["old"], record["new"]), **answers
+        )
 
 
 def _without_heading(answer: str, heading: str, source: str) -> str:

@@ -1,6 +1,7 @@
 """The authors' own outputs, scored by our code. No model runs."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 
 from eval.datasets import recorded_answers, revision
@@ -66,12 +67,17 @@ def _dact(row: PaperRow, context: Context) -> Outcome:
 
 
 def _codereviewer(system: str, context: Context) -> Outcome:
-    def output(row: revision.Row) -> str | None:
-        outputs = {"Guo et al.": row.gpt_code, "CodeReviewer": row.model_code}
-        return outputs.get(system, row.request.source)
+    cases = []
+    for row in context.sample(revision.load(context.data_dir, "codereviewer-test")):
+        old, new = map(_as_scored, row.hunks)
+        outputs = {"Guo et al.": row.gpt_code, "CodeReviewer": row.model_code, UNCHANGED: old}
+        cases.append(revision_case(replace(row, revised=new), outputs[system]))
+    return Outcome(cases)
 
-    rows = context.sample(revision.load(context.data_dir, "codereviewer-test"))
-    return Outcome([revision_case(row, output(row)) for row in rows])
+
+def _as_scored(hunk: str) -> str:
+    """The published counts leave git's "No newline" remark in the reference."""
+    return "\n".join(line if line.startswith("\\") else line[1:] for line in hunk.split("\n"))
 
 
 EXPERIMENT = Experiment(_trials)
