@@ -1,7 +1,6 @@
 """`python -m tests.benchmarks.revision`: literal edits in a batch, and a long backtest."""
 
 import tempfile
-from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -9,29 +8,36 @@ import click
 
 from eval.datasets.revision import load
 from eval.datasets.splits import sample
-from models.revise.history import append_history
+from models.revise.history import Example, append_history
+from models.revise.request import Request
 from tests.benchmarks.process import cost_of
+from tests.bot.driver import REMOVE, RENAME, RENAMED, SOURCE
 from tests.support import NITMEND, SHARED
 
 BOT_EVAL = Path(NITMEND).with_name("bot-eval")
 
 
+def made_up(count):
+    comments = cycle([(2, RENAME), (9, "Nice, thanks!"), (8, "Why three?"), (7, REMOVE)])
+    for number, (line, comment) in enumerate(islice(comments, count)):
+        yield Example(str(number), Request("shop.py", SOURCE, line, line, comment), RENAMED)
+
+
 @click.command()
-@click.option("--history", default=50_000, show_default=True, help="Comments in the backtest.")
-def main(history):
+@click.option("--scale", is_flag=True, help="Instead, backtest 5,000 and 50,000 small rows.")
+def main(scale):
     """Targets: 20 ms a comment; ten times the history in ten times the time."""
-    rows = sample(load(SHARED / "data", "tufano2021-test"), 1000)
     with tempfile.TemporaryDirectory() as folder:
-        file, page = Path(folder, "history.jsonl"), Path(folder, "page.html")
-        append_history(file, rows)
-        cost = cost_of(NITMEND, "suggest", "--batch", file)
-        click.echo(f"suggest: {cost}, {1000 * cost.seconds / len(rows):.1f} ms a comment")
-        for size in (history // 10, history) if history else ():
-            repeated = enumerate(islice(cycle(rows), size))
-            file.unlink()
-            append_history(file, (replace(row, id=str(number)) for number, row in repeated))
-            cost = cost_of(BOT_EVAL, "backtest", file, "--out", page)
-            click.echo(f"backtest, {size:,}: {cost}, a page of {page.stat().st_size / 1e6:.1f} MB")
+        for count in (5_000, 50_000) if scale else (1000,):
+            file, page = Path(folder, f"{count}.jsonl"), Path(folder, "page.html")
+            if scale:
+                append_history(file, made_up(count))
+                cost = cost_of(BOT_EVAL, "backtest", file, "--out", page)
+                click.echo(f"{count:,} rows: {cost}, a page of {page.stat().st_size / 1e6:.1f} MB")
+            else:
+                append_history(file, sample(load(SHARED / "data", "tufano2021-test"), count))
+                cost = cost_of(NITMEND, "suggest", "--batch", file)
+                click.echo(f"suggest: {cost}, {1000 * cost.seconds / count:.1f} ms a comment")
 
 
 if __name__ == "__main__":

@@ -30,17 +30,23 @@ def roberta_rate(texts):
     return len(texts) / (time.perf_counter() - started)
 
 
+def texts_of(dataset):
+    return [unit.text for unit in load_split(SHARED / "data", dataset, "all")]
+
+
 @click.command()
 @click.option("--baseline-rows", default=7122, show_default=True, help="A sample, for roberta.")
-@click.option("--scale", default=100_000, show_default=True, help="Comments in the last run.")
+@click.option("--scale", is_flag=True, help="Instead, 10,000 and 100,000 short comments.")
 def main(baseline_rows, scale):
     """Targets: 25 times roberta-base; flat memory and linear time."""
-    texts = [unit.text for unit in load_split(SHARED / "data", "github", "all")]
+    if scale:
+        for count in 10_000, 100_000:
+            click.echo(f"{count:,} comments: {ours(texts_of('jira'), count)}")
+        return
+    texts = texts_of("github")
     cost = ours(texts, len(texts))
     rate = len(texts) / cost.seconds
     click.echo(f"{len(texts):,} comments: {cost}, {rate:.0f} a second")
-    if scale:
-        click.echo(f"{scale:,} comments: {ours(texts, scale)}")
     baseline = roberta_rate(sample(texts, baseline_rows))
     click.echo(f"roberta-base: {baseline:.1f} a second. Ours is {rate / baseline:.1f} times that.")
 

@@ -29,9 +29,9 @@ def test_the_tone_model_is_rebuilt(corpus, tmp_path, monkeypatch):
     small = Splits(sample(corpus.train, 700), sample(corpus.valid, 700), [])
     monkeypatch.setattr(model, "load_corpus", lambda data_dir: small)
     monkeypatch.setattr(encoder, "BASE", tiny_encoder(tmp_path / "base"))
-    folders = "--data-dir", tmp_path, "--cache-dir", tmp_path, "--out", tmp_path / "tone"
+    folders = "--data-dir", tmp_path, "--cache-dir", tmp_path, "--out", tmp_path / "built"
     assert invoke(main, "rebuild", "tone", *folders).exit_code == 0
-    [tone] = load_classifier(str(tmp_path / "tone"), None).classify(["I love this, thanks!"])
+    [tone] = load_classifier(str(tmp_path / "built"), None).classify(["I love this, thanks!"])
     assert tone.sentiment == "positive"
 
 

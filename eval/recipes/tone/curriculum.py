@@ -101,7 +101,7 @@ def _joined(samples: Sequence[Sample], chance: random.Random) -> list[Sample]:
     """The sets' texts are short. A whole comment often has one felt sentence among plain ones."""
     plain = [sample.text for sample in samples if sample.sentiment == "neutral"]
     joined = []
-    for sample in chance.sample(samples, _JOINED):
+    for sample in chance.sample(samples, min(_JOINED, len(samples))):
         parts = [sample.text, *chance.sample(plain, chance.randint(1, 3))]
         chance.shuffle(parts)
         joined.append(replace(sample, source="joined", text="\n".join(parts)))
