@@ -1,6 +1,7 @@
 """Starting and stopping the service."""
 
 import gc
+import importlib
 import logging
 import os
 import signal
@@ -21,6 +22,7 @@ from bot.service.intake import Intake
 from bot.service.job import Job
 from bot.service.logs import start_logging
 from bot.service.metrics import Metrics
+from bot.service.pacing import Pacing
 from bot.service.queue import JobQueue
 from bot.service.senders import senders
 from bot.service.web import application
@@ -40,10 +42,11 @@ def serve(settings: Settings, host: str, port: int) -> NoReturn:
     listener = _bind(host, port)
     database.set_up()
     start_logging(_secrets(settings, database))
-    toolkit = _loaded_toolkit(settings)
+    toolkit, pacing = _loaded_toolkit(settings), Pacing()
 
     def review_job(job: Job, sleep: Callable[[float], None]) -> Report:
-        return forges.run(job, lambda forge: review(forge, settings, toolkit, sleep=sleep))
+        with pacing.turn():
+            return forges.run(job, lambda forge: review(forge, settings, toolkit, sleep=sleep))
 
     metrics, queue = Metrics(), JobQueue(database)
     attempts = Attempts(review_job, metrics, settings.job_attempts)
@@ -90,7 +93,9 @@ def _loaded_toolkit(settings: Settings) -> Toolkit:
     toolkit.shipped_classifier.classify(["Thanks."])
     sample = Request("a.py", "n = 1\n", 1, 1, "Rename `n` to `count`.")
     toolkit.reviser.propose(sample, use_model=False)
-    _ = toolkit.chat
+    if toolkit.chat:
+        # Otherwise imported at the first call, which would stall deliveries for half a second.
+        importlib.import_module("openai.resources.chat")
     return toolkit
 
 

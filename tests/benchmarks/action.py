@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from tests.benchmarks.process import cost_of, median_cost
-from tests.bot.driver import RENAME, SOURCE, Job, event_for
+from tests.bot.driver import ACTIONS_TOKEN, RENAME, SOURCE, Job, event_for
 from tests.fakes.github import FakeGitHub
 from tests.support import NITMEND, ROOT
 
@@ -35,7 +35,7 @@ def install(folder):
 def main():
     """Targets: an event 3 s, 500 MB and 12 calls; the install 30 s and 650 MB; --help 0.3 s."""
     with tempfile.TemporaryDirectory() as name, FakeGitHub() as github:
-        folder = Path(name)
+        folder, github.token = Path(name), ACTIONS_TOKEN
         click.echo(f"--help: {median_cost(cost_of(NITMEND, '--help') for _ in range(5))}")
         cost = median_cost(event(github, folder, 1) for _ in range(5))
         click.echo(f"One event: {cost}, {len(github.requests)} calls")

@@ -32,6 +32,8 @@ RENAME = "rename `n` to `count`"
 RENAMED = SOURCE.replace("n = ", "count = ").replace("{n}", "{count}")
 NEEDS_MODEL = "Could you make this robust against rounding errors?"
 ROUNDED = SOURCE.replace("sum(prices) * retries", "round(sum(prices) * retries, 2)")
+ACTIONS_TOKEN = "ghs_for-tests-91c2"
+"""Its prefix says that it is a bot's, which saves asking whose it is."""
 
 _SHIPPED = Toolkit(Settings.model_construct())
 

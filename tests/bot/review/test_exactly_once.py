@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from bot.forges.protocol import Unavailable
-from tests.bot.driver import REMOVE, SOURCE, codes, run
+from tests.bot.driver import ACTIONS_TOKEN, REMOVE, RENAME, SOURCE, codes, run
 
 REPLIES = r"/replies$"
 
@@ -143,6 +143,15 @@ def test_our_own_pending_review_is_explained_and_left_alone(github, pull):
     assert "0 offered" in pull.summary
     pull.reviews.clear()
     assert codes(run(pull)) == ["suggest"]
+
+
+def test_a_suggestion_that_needs_a_new_thread_takes_twelve_calls_in_a_workflow(github):
+    github.token = ACTIONS_TOKEN
+    pull = github.open_pull({"shop.py": SOURCE})
+    pull.comment_on("shop.py", 2, RENAME)
+    run(pull)
+    assert len(github.sent("POST", r"/pulls/\d+/comments$")) == 1
+    assert len(github.requests) <= 12
 
 
 def test_one_event_takes_at_most_twelve_calls(github, pull):

@@ -4,6 +4,7 @@ import json
 import logging
 import sys
 import time
+from itertools import count
 
 import pytest
 import sqlalchemy as sa
@@ -17,6 +18,7 @@ from bot.service.database import Database
 from bot.service.job import Job
 from bot.service.logs import JsonFormatter
 from bot.service.metrics import Metrics
+from bot.service.pacing import Pacing
 from bot.service.queue import JobQueue
 from bot.service.replicas import SILENCE, Heartbeat
 from bot.settings import Settings
@@ -146,3 +148,22 @@ def test_a_log_line_holds_no_secret_and_no_exception_text():
     assert json.loads(line)["event"] == 'bad key "***"\n'
     assert json.loads(line)["exception"] == "ValueError"
     assert "words" not in line
+
+
+@pytest.mark.parametrize(("cpu_per_reading", "glances"), [(0, 1), (1, 15)], ids=["waits", "long"])
+def test_a_review_starts_beside_one_that_only_waits_or_takes_long(cpu_per_reading, glances):
+    readings = count()
+    pacing = Pacing(lambda: next(readings) * cpu_per_reading)
+    with pacing.turn():
+        before = next(readings)
+        with pacing.turn():
+            assert next(readings) - before - 1 == 2 * glances
+
+
+def test_a_review_that_fails_gives_up_its_turn():
+    readings = count()
+    pacing = Pacing(lambda: next(readings))
+    with pytest.raises(Gone), pacing.turn():
+        raise Gone("deleted")
+    with pacing.turn():
+        assert next(readings) == 2
