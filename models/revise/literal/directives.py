@@ -44,6 +44,10 @@ def _grammar() -> list[tuple[str, re.Pattern[str]]]:
     return [(action, re.compile(rf"(?:{body})(?![\w'])", re.I)) for action, body in PHRASINGS]
 
 
+def is_conditional(sentence: str) -> bool:
+    return bool(_CONDITION.search(sentence) or _ALTERNATIVE.search(sentence))
+
+
 def _term(remark: Remark, text: str | None) -> Snippet | None:
     return remark.snippet(text.strip()) if text and text.strip() else None
 

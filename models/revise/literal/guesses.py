@@ -5,7 +5,7 @@ from itertools import chain
 
 from models.revise.literal.additions import additions
 from models.revise.literal.edit import Edit
-from models.revise.literal.idioms import idiom_edits
+from models.revise.literal.idioms.inferred import idiom_edits
 from models.revise.literal.mentions import read_mentions
 from models.revise.literal.modifiers import modifier_edits
 from models.revise.literal.names import name_edits, restyled_names

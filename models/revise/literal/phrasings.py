@@ -152,6 +152,16 @@ PHRASINGS = (
     ("restyle", rf"(?:use|make {_SUBJECT}|{_MODAL} be(?: in)?) {_STYLE}"),
     ("restyle", rf"use {_STYLE} for {_SUBJECT}"),
     ("restyle", rf"(?:renam(?:e|ing) )?{_SUBJECT} (?:{_MODAL} be(?: in)?|to) {_STYLE}"),
+    # no need to export this
+    (
+        "hide",
+        rf"(?:un-?export|no need to export|(?:don't|do not) export)(?: {_SUBJECT})?",
+    ),
+    (
+        "hide",
+        rf"(?:{_SUBJECT} )??(?:{_MODAL} be un-?exported|(?:should(?: not|n't)|need(?: not|n't)"
+        r"|does(?: not|n't) (?:need|have) to) be exported)",
+    ),
     # make this final
     (
         "modify",

@@ -14,6 +14,7 @@ from models.revise.literal.modifiers import (
     modifiers_in,
     parameter_starts,
 )
+from models.revise.literal.orders.naming import hidden
 from models.revise.literal.orders.order import AlreadyDoneError, Order, sure
 from models.revise.literal.shapes import statement_from
 from models.revise.literal.words import VISIBILITIES
@@ -26,6 +27,8 @@ def modified(order: Order) -> Iterator[Edit]:
     code, directive = order.code, order.directive
     said = directive.new.text if directive.new else ""
     words = re.sub(r"package[ -]\w+", PACKAGE_PRIVATE, said).split()
+    if words == ["private"]:
+        yield from hidden(order)
     known = modifiers_in(code) | {PACKAGE_PRIVATE}
     rivals = len(VISIBILITIES.intersection(words)) > 1 and words != ["protected", "internal"]
     if rivals or not all(word.partition("(")[0] in known for word in words):

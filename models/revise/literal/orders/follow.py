@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from models.revise.literal.directives import Directive, read_directives
 from models.revise.literal.edit import Edit, overlap
 from models.revise.literal.orders import adding, naming, removing, replacing, white_space
+from models.revise.literal.orders.named import named_edit
 from models.revise.literal.orders.order import AlreadyDoneError, Order
 from models.revise.literal.quoted import Aligner
 from models.revise.literal.remark import Remark
@@ -17,6 +18,7 @@ _ACTIONS: Mapping[str, Callable[[Order], Iterator[Edit]]] = {
     "rename": naming.renamed,
     "restyle": naming.restyled,
     "respell": naming.respelled,
+    "hide": naming.hidden,
     "swap": replacing.swapped,
     "raise": replacing.raised,
     "use": replacing.used,
@@ -45,11 +47,23 @@ class Orders:
 def follow_orders(aligner: Aligner, remark: Remark) -> Orders:
     if len(remark.sentences) == 1 and remark.says(_FINAL_NEWLINE):
         return Orders(objection="a suggestion cannot change a file's final newline")
-    clauses: list[list[Edit]] = []
     firm = not any(
         each.stance is Stance.RETRACTION or _SECOND_THOUGHT.match(each.text)
         for each in remark.sentences
     )
+    orders = _follow_directives(aligner, remark, firm)
+    if (named := named_edit(aligner.code, remark)) is None:
+        return orders
+    idiom = _together([[named]], firm and len(read_directives(remark)) <= 1)
+    renames = orders.certain and orders.certain.origin == "literal.rename"
+    # Word for word, "use nameof" would put that word in place of another.
+    if idiom.certain and not renames:
+        return replace(idiom, edits=(*idiom.edits, *orders.edits))
+    return replace(orders, edits=(*orders.edits, *idiom.edits))
+
+
+def _follow_directives(aligner: Aligner, remark: Remark, firm: bool) -> Orders:
+    clauses: list[list[Edit]] = []
     directives, done = read_directives(remark), 0
     for readings in directives:
         likeliest = readings[0]

@@ -24,7 +24,7 @@ from models.revise.literal.spelling import (
     words_on,
 )
 from models.revise.literal.substitution import locate, name_substitutions, substitutions
-from models.revise.literal.words import KEYWORDS, is_name, restyle, subwords
+from models.revise.literal.words import KEYWORDS, SUBWORD, is_name, restyle, subwords
 
 _MAX_TOKENS = 400
 _ALIKE = 0.5
@@ -83,6 +83,23 @@ def restyled(order: Order) -> Iterator[Edit]:
     ]
     if len(changes) == 1:
         yield sure(edit("restyle", rename(code, *changes[0])), code.pointed or order.directive.old)
+
+
+def hidden(order: Order) -> Iterator[Edit]:
+    """In Go and Python, a name's spelling is what makes it private."""
+    code = order.code
+    names = _meant(order) if code.language in ("go", "python") else []
+    if len(names) == 1 and is_name(old := code.tokens[names[0]]):
+        new = f"_{old.removeprefix('_')}" if code.language == "python" else _unexported(old)
+        if new != old:
+            clear = code.pointed or order.directive.old
+            yield sure(edit("rename", rename(code, names[0], new), declared=1), clear)
+
+
+def _unexported(name: str) -> str:
+    """`URLParser` becomes `urlParser`."""
+    first = next(iter(SUBWORD.findall(name)), "") if name[0].isupper() else ""
+    return first.lower() + name[len(first) :]
 
 
 def respelled(order: Order) -> Iterator[Edit]:

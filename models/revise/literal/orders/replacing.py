@@ -7,7 +7,7 @@ from dataclasses import replace
 from models.revise.literal import spacing
 from models.revise.literal.code import Code
 from models.revise.literal.edit import Edit, Splice, edit
-from models.revise.literal.idioms import log_levels, rewrites
+from models.revise.literal.idioms.inferred import log_levels
 from models.revise.literal.layout import reindented
 from models.revise.literal.names import targets
 from models.revise.literal.orders.naming import refuse_if_done
@@ -119,8 +119,6 @@ def used(order: Order) -> Iterator[Edit]:
         return
     elif _LOG_LEVEL.fullmatch(new.text) and (calls := log_levels(code, new.text.lower())):
         yield sure(edit("idiom", calls, shape=1), len(calls) == 1)
-    elif (new.quoting or not new.text.isalnum()) and (idiom := _named_idiom(order, new)):
-        yield sure(edit("idiom", idiom, shape=0), code.pointed and len(idiom) == 1)
     elif new.tokens[1:] == ("(", ")") and _has_arguments(order, new.tokens[0]):
         # `name()` is how people write a function's name. Its arguments stay.
         named = replace(order.directive, new=Snippet(new.tokens[0], new.quoting))
@@ -170,13 +168,6 @@ def _replaces_the_lines(order: Order, new: Snippet) -> bool:
     ending = code.lines[code.commented[-1]].rstrip()[-1:]
     whole = ending not in (";", "{", ":", ",") or new.text.rstrip().endswith((ending, "}"))
     return meant and whole and code.pointed and new.quoting >= Quoting.TICKS
-
-
-def _named_idiom(order: Order, new: Snippet) -> list[Splice]:
-    """`isEmpty()` stands for all of `size() == 0`."""
-    wanted = "".join(new.tokens)
-    found = (splices for splices in rewrites(order.code, order.remark) if splices)
-    return next((each for each in found if wanted in "".join(each[0].text.split())), [])
 
 
 def _fitted(order: Order, new: Snippet) -> Iterator[Edit]:

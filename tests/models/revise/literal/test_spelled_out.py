@@ -264,7 +264,7 @@ def test_an_edit_of_whole_lines(path, marked, comment, expected):
         ("a.py", "# We receive the data", "typo: recieve"),
         ("A.java", "int n = parent.size();", "Can `parent` be null?"),
         ("a.py", "run(test)", "The test should be faster"),
-        ("a.py", "x = f(1)", "make this private"),
+        ("a.py", "f(1)", "make this private"),
         ("a.c", "int n = p->next;", "p->next"),
     ],
 )

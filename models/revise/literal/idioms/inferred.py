@@ -1,10 +1,11 @@
-"""Small rewrites that reviewers ask for by name: a log level, a negation, `isEmpty`."""
+"""Small rewrites that take more than a pattern: a log level, a negation, a null check."""
 
 import re
 from collections.abc import Callable, Iterator
 
 from models.revise.literal.code import Code
 from models.revise.literal.edit import Edit, Splice, edit
+from models.revise.literal.idioms.catalog import hinted_rewrites
 from models.revise.literal.layout import shifted
 from models.revise.literal.remark import Remark
 from models.revise.literal.shapes import (
@@ -33,88 +34,6 @@ _OPPOSITE = {
     "&&": "||",
     "||": "&&",
 }
-_VALUE = (
-    r"(?<![\w.$)])((?:[\w$]{1,60}+(?:\([^()\n]{0,60}\))?+(?:\.|->)){0,6}[\w$]{1,60}+"
-    r"(?:\([^()\n]{0,60}\))?+)"
-)
-_CALLED_ON = r"(?<![\w.$)])((?:[\w$]{1,60}+(?:\([^()\n]{0,60}\))?+\.){1,6})"
-_REWRITES = (
-    (r"is_?empty", _CALLED_ON + r"(?:size|length)\(\) ?(?:== ?0|< ?1|<= ?0)\b", r"\1isEmpty()"),
-    (r"is_?empty", _CALLED_ON + r"(?:size|length)\(\) ?(?:> ?0|!= ?0|>= ?1)\b", r"!\1isEmpty()"),
-    (r"is_?empty", r'\.equals\(""\)', ".isEmpty()"),
-    (r"is_?empty", rf'""\.equals\({_VALUE}\)', r"\1.isEmpty()"),
-    (r"\bempty\(", _CALLED_ON + r"size\(\) ?== ?0\b", r"\1empty()"),
-    (r"\bempty\(", _CALLED_ON + r"size\(\) ?(?:>|!=) ?0\b", r"!\1empty()"),
-    (r"\bequals\b", rf"{_VALUE} ?== ?(?!null)({_VALUE}|\"[^\"\n]{{0,80}}\")", r"\1.equals(\2)"),
-    (r"\bequals\b", rf"{_VALUE} ?!= ?(?!null)({_VALUE}|\"[^\"\n]{{0,80}}\")", r"!\1.equals(\2)"),
-    (r"==", rf"{_VALUE}\.equals\({_VALUE}\)", r"\1 == \2"),
-    (
-        r"null|npe|swap|flip|revers|order|around|yoda|first",
-        _CALLED_ON + r"(equals\w{0,12})\((\"[^\"\n]{0,80}\"|[\w.]{1,80})\)",
-        lambda m: f"{m[3]}.{m[2]}({m[1][:-1]})",
-    ),
-    (
-        r"yoda|order|swap|flip|revers|convention|style|around",
-        rf"\b(null|nil|NULL|0) ?([!=]==?) ?{_VALUE}",
-        r"\3 \2 \1",
-    ),
-    (r"yoda", rf"{_VALUE} ?([!=]==?) ?(null|nil|NULL|false|true|\d+)\b", r"\3 \2 \1"),
-    (r"===|strict|triple", r"(?<![=!<>])([=!])=(?!=)", r"\1=="),
-    (r"\bis (?:not )?none", r"== ?None\b", "is None"),
-    (r"\bis (?:not )?none", r"!= ?None\b", "is not None"),
-    (r"false|!|negat|simplif", rf"{_VALUE} ?===? ?false\b", r"!\1"),
-    (
-        r"assert(?:true|false|null)",
-        r"assertEquals\((true|false|null), ?",
-        lambda m: f"assert{m[1].capitalize()}(",
-    ),
-    (r"assertfalse", r"assertTrue\(!", "assertFalse("),
-    (r"assertequals?", rf"assertTrue\({_VALUE} ?== ?{_VALUE}\)", r"assertEquals(\2, \1)"),
-    (r"method ref|::", r"\(?\b(\w{1,40})\)? -> (\w{1,60})\.(\w{1,60})\(\1\)", r"\2::\3"),
-    (r"method ref|::", r"\(?\b(\w{1,40})\)? -> (\w{1,60})\(\1\)", r"this::\2"),
-    (r"\+\+|increment", r"\b(\w{1,60}) ?(?:\+= ?1|= \1 ?\+ ?1)\b", r"\1++"),
-    (r"\+\+|pre-?(?:incr|fix)", r"\b(\w{1,60})\+\+", r"++\1"),
-    (r"\+=", r"\b(\w{1,60}) = \1 \+ ", r"\1 += "),
-    (r"\bequals", r"\.compareTo(IgnoreCase)?\(([^\n]{1,80}?)\) ?== ?0\b", r".equals\1(\2)"),
-    (r"generic|diamond|raw|<>", r"(new [A-Z]\w{1,60})(?=\()", r"\1<>"),
-    (r"concat|one string|single string|join|merge", r'" ?\+ ?"', ""),
-    (r"nullptr", r"\bNULL\b", "nullptr"),
-    (
-        r"primitive|box",
-        r"\b(Boolean|Long|Double|Float|Integer)(?= \w)",
-        lambda m: m[1].lower().removesuffix("eger"),
-    ),
-    (
-        r"interface|\b(?:list|map|set)\b",
-        r"\b(?:Array|Linked|Hash|Tree)(List|Map|Set)(?=<[^=(\n]{0,80}> \w)",
-        r"\1",
-    ),
-    (
-        r"\bvar\b|\bauto\b",
-        r"(?m)(?<=^)([ \t]{0,40})[A-Za-z][\w.:]{0,60}(?:<[^=\n]{0,80}>)?(?= \w{1,60} = )",
-        r"\1var",
-    ),
-    (r"short (?:array|syntax)|\[\]", r"\barray\(([^()\n]{0,200})\)", r"[\1]"),
-    (
-        r"reference|const ?&|\bref\b",
-        r"(?<=[(,])( ?)(?:const )?((?:std::)?[A-Za-z][\w:]{2,60}(?:<[^()\n]{0,60}>)?) "
-        r"(?=\w{1,60}[,)])",
-        r"\1const \2& ",
-    ),
-)
-
-
-def rewrites(code: Code, remark: Remark) -> Iterator[list[Splice]]:
-    start, end = code.offsets[code.commented.start], code.offsets[code.commented.stop]
-    for cue, pattern, new in _REWRITES:
-        if remark.says(cue):
-            splices = [
-                Splice(*found.span(), found.expand(new) if isinstance(new, str) else new(found))
-                for found in re.compile(pattern).finditer(code.text, start, end)
-                if not code.region_at(found.end() - 1)[2] or '"' in found[0]
-            ]
-            yield splices
-            yield from ([splice] for splice in splices[:3] if len(splices) > 1)
 
 
 def log_levels(code: Code, level: str) -> list[Splice]:
@@ -281,7 +200,7 @@ def _causes(code: Code, remark: Remark) -> Iterator[list[Splice]]:
 
 
 _IDIOMS: tuple[Callable[[Code, Remark], Iterator[list[Splice]]], ...] = (
-    rewrites,
+    hinted_rewrites,
     _log_levels,
     _negations,
     _swaps,
