@@ -46,5 +46,11 @@ def bootstrap(
 
 
 def share(flags: ArrayLike, seed: int) -> Estimate | None:
+    from scipy import stats
+
     values = np.asarray(flags, dtype=float)
+    if len(np.unique(values)) == 1:
+        # Every resample would agree, and claim a certainty that the sample does not give.
+        exact = stats.binomtest(int(values.sum()), len(values)).proportion_ci()
+        return Estimate(float(values[0]), float(exact.low), float(exact.high))
     return bootstrap(lambda at: float(values[at].mean()), len(values), seed)

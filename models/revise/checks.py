@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import tomllib
 import warnings
 from collections import Counter
@@ -88,6 +89,15 @@ def _strands_uses(language: str, source: str, revised: str) -> bool:
     return any(undeclared(revised, name) > undeclared(source, name) for name in lost[:_MAX_NAMES])
 
 
+def _beheads_block(source: str, revised: str) -> bool:
+    """Without its `else:`, a Python block parses as the end of the one before it."""
+    old, new = split_lines(source), split_lines(revised)
+    span = changed_span(old, new)
+    gone = span.of(old) if len(old) - len(span) == len(new) else []
+    head = next((line for line in reversed(gone) if line.strip()), "")
+    return re.fullmatch(r"\s*(?:else|elif .+|except\b.*|finally):\s*", head) is not None
+
+
 def fault_in(path: str, source: str, revised: str, *, ordered: bool = False) -> str | None:
     """Why a revision of a normalised source must not be offered, if it must not.
 
@@ -104,6 +114,8 @@ def fault_in(path: str, source: str, revised: str, *, ordered: bool = False) -> 
     ):
         return "the revision would not parse"
     language = language_of(path)
+    if language == "python" and _beheads_block(source, revised):
+        return "the revision would merge a block into the one before it"
     if (
         language
         and not ordered

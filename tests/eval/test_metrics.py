@@ -8,6 +8,7 @@ from sklearn import metrics
 from eval.datasets.revision import load
 from eval.metrics import codebleu, estimate
 from eval.metrics.case import Case
+from eval.metrics.intervals import share
 from eval.metrics.revision import matches_by_papers_rule
 from eval.metrics.significance import bonferroni, paired_p_value
 from models.revise.syntax import language_of
@@ -87,3 +88,8 @@ def test_codebleu_agrees_with_the_package_in_nine_languages(shared):
         assert ours[:3] == pytest.approx(list(theirs.values())[1:4], abs=1e-4), language
         # The package's flow match itself moves with Python's hash seed.
         assert ours.score == pytest.approx(theirs["codebleu"], abs=0.01), language
+
+
+def test_no_success_in_a_few_rows_leaves_room_for_some():
+    value, low, high = share([False] * 8, seed=0)
+    assert (value, low, high) == (0, 0, pytest.approx(1 - 0.025 ** (1 / 8)))

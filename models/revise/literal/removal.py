@@ -82,6 +82,16 @@ def _leaves_before(code: Code, header: int) -> bool:
     return any(_JUMP.match(text) for text in code.lines[max(0, header - last - 2) : header])
 
 
+def needless_else(code: Code, line: int) -> list[Splice]:
+    text, block = code.lines[line].strip(), statement_from(code, line, branches=False)
+    if not _leaves_before(code, line):
+        return []
+    if text == "} else {" and code.lines[block[-1]].strip() == "}":
+        unwrapped = [f"{code.indent(line)}}}", *shifted(code, block[1:-1], -1)]
+        return [code.replace_lines(block, unwrapped)]
+    return [code.replace_lines(block, shifted(code, block[1:], -1))] if text == "else:" else []
+
+
 def _unwrapped(code: Code, first: int) -> Iterator[tuple[int, list[Splice]]]:
     """Keep one branch of the block that opens here, and drop the rest."""
     whole = statement_from(code, first)
@@ -226,11 +236,8 @@ def removals(code: Code, remark: Remark, mentions: Sequence[Mention]) -> Iterato
                 described = range(unit.start, statement_from(code, unit.stop).stop)
                 yield edit("remove", without_lines(code, described), reach=11, sites=len(units))
     for line in code.commented if remark.says(r"\belse\b|early return") else ():
-        block = statement_from(code, line, branches=False)
-        whole = code.lines[line].strip() == "} else {" and code.lines[block[-1]].strip() == "}"
-        if whole and _leaves_before(code, line):
-            unwrapped = [f"{code.indent(line)}}}", *shifted(code, block[1:-1], -1)]
-            yield edit("unwrap", code.replace_lines(block, unwrapped), shape=4, cue=2)
+        if splices := needless_else(code, line):
+            yield edit("unwrap", splices, shape=4, cue=2)
     stripped = [code.lines[n].strip() for n in code.commented]
     for line, text in zip(code.commented, stripped, strict=True):
         if (

@@ -48,7 +48,9 @@ _CUES = {
     "why": r"\bwhy\b",
     "doubt": r"\b(?:if|not sure|wonder\w*|but)\b",
 }
-_EXPLAINING = r"\b(?:document|explain|describe|clarify)\b"
+_EXPLAINING = (
+    r"\b(?:document|explain|describe|clarify|mention|reword|rephrase|(?:start|end) with)\b"
+)
 _DOUBTING = r"\?|\b(?:why|no|not|never|without|instead|avoid|enough)\b|n't"
 
 
@@ -127,6 +129,11 @@ class Describer:
         wants_more = says(_CUES["moving"]) or says(_CUES["adding"]) or says(_EXPLAINING)
         doubts = says(REMOVING) or says(_DOUBTING)
         return says(_CUES["remove"]) or (doubts and not wants_more)
+
+    @cached_property
+    def _wants_words(self) -> bool:
+        says = self._remark.says
+        return says(_EXPLAINING) and not (says(REMOVING) or says(_DOUBTING))
 
     def _wording(self, change: Change) -> Features:
         removed = [t for t in change.removed if t[0].isalnum() or is_name(t)]
@@ -233,6 +240,7 @@ class Describer:
             "added": change.added.total(),
             "splices": len(change.spans),
             "unasked_removal": change.shape == "delete_lines" and not self._doubts_the_code,
+            "removes_what_needs_words": change.shape == "delete_lines" and self._wants_words,
             "lines_gained": change.lines_gained + 50,
         }
         return (

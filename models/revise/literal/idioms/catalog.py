@@ -17,10 +17,11 @@ from models.revise.literal.idioms import (
     ruby,
     rust,
 )
-from models.revise.literal.idioms.idiom import Idiom
+from models.revise.literal.idioms.idiom import Idiom, speaks_against
 from models.revise.literal.remark import MARK, Remark, Sentence
+from models.revise.literal.removal import needless_else
 
-MAX_CHARACTERS = 6000
+_MOST_CHARACTERS = 6000
 """Of commented code. On more, a name alone does not say where."""
 
 _OF_LANGUAGE = {
@@ -47,10 +48,11 @@ _OF_EXTENSION = {
 }
 _LONGEST_NAME = 60
 _SHORTEST_QUOTE = 12
+_MOST_LINES = 40
 
 
 def _idioms(code: Code) -> Sequence[Idiom]:
-    if code.offsets[code.commented.stop] - code.offsets[code.commented.start] > MAX_CHARACTERS:
+    if code.offsets[code.commented.stop] - code.offsets[code.commented.start] > _MOST_CHARACTERS:
         return ()
     own = _OF_EXTENSION.get(code.extension) or _OF_LANGUAGE.get(code.language or "", ())
     return (*own, *common.IDIOMS)
@@ -74,13 +76,19 @@ def named_rewrites(code: Code, remark: Remark) -> Iterator[tuple[Sentence, list[
     }
     for idiom in _idioms(code):
         naming = next((each for each, said in sentences.items() if idiom.is_named_in(*said)), None)
-        if naming and (splices := idiom.splices(code)):
+        if naming and (splices := idiom.splices(code, remark)):
             yield naming, splices
+    for sentence, (spoken, _) in sentences.items():
+        if speaks_against(r"\belse\b", spoken):
+            found = (needless_else(code, line) for line in code.commented[:_MOST_LINES])
+            yield from ((sentence, splices) for splices in found if splices)
 
 
 def hinted_rewrites(code: Code, remark: Remark) -> Iterator[list[Splice]]:
     """All of an idiom's places together, and the first few alone."""
-    hinted = (each.splices(code) for each in _idioms(code) if each.hint and remark.says(each.hint))
+    hinted = (
+        each.splices(code, remark) for each in _idioms(code) if each.hint and remark.says(each.hint)
+    )
     for splices in (*(splices for _, splices in named_rewrites(code, remark)), *hinted):
         yield splices
         yield from ([splice] for splice in splices[:3] if len(splices) > 1)

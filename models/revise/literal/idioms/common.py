@@ -1,7 +1,7 @@
 """Idioms that several languages share."""
 
 from models.revise.literal.idioms.idiom import Idiom
-from models.revise.literal.idioms.patterns import NAME, PATH, VALUE
+from models.revise.literal.idioms.patterns import NAME, PATH, TERM, VALUE
 
 _SWAP = r"order|swap|flip|revers|convention|style|around"
 _ALONE = r"(?:(?<=\()|(?<=if )|(?<=while )|(?<=&& )|(?<=\|\| )|(?<=return ))"
@@ -22,6 +22,12 @@ IDIOMS = (
     Idiom(r'" ?\+ ?"', "", hint="concat|one string|single string|join|merge"),
     Idiom(r"&&", "||", wanted=r"(?:be|meant?|use|surely) (?:an )?(?:`or`|or(?=[.?!]*$))"),
     Idiom(r"\|\|", "&&", wanted=r"(?:be|meant?|use|surely) (?:an )?(?:`and`|and(?=[.?!]*$))"),
+    Idiom(
+        rf"((?:{VALUE}) (?:[<>]=?|[!=]==?) {TERM}) \? true : false\b",
+        r"\1",
+        unwanted=r"ternary|`\? true : false`",
+        hint="simplif|redundant|just",
+    ),
 )
 
 STRICT_EQUALITY = Idiom(

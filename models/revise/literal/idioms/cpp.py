@@ -84,4 +84,9 @@ IDIOMS = (
         wanted=rf"\bempty\(|{keyword('empty')}",
     ),
     Idiom(r"\benum (?!class|struct)(?=\w)", "enum class ", r"enum class|scoped enum"),
+    Idiom(
+        rf"\bvirtual ((?:[\w:<>*&]{{1,80}} ){{1,4}}[*&]?{NAME}\({INSIDE}\)(?: const)?)(?= ?[;{{])",
+        r"\1 override",
+        wanted=r"override`? (?:instead of|rather than|not) `?virtual",
+    ),
 )

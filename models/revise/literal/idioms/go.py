@@ -1,6 +1,6 @@
 """Go's idioms."""
 
-from models.revise.literal.idioms.idiom import Idiom, keyword
+from models.revise.literal.idioms.idiom import QUOTE, Idiom, keyword
 from models.revise.literal.idioms.patterns import ARGUMENT, DOUBLE_QUOTED, NAME, PATH, TERM, VALUE
 
 _TESTIFY = r"(?:(?<=assert\.)|(?<=require\.))"
@@ -79,5 +79,24 @@ IDIOMS = (
         rf"{_TESTIFY}Equal\(t, ({TERM}), ({TERM})\)",
         r"Equal(t, \2, \1)",
         wanted=r"expected\b[\w `]{0,30} first|(?:swap|flip|reverse)\w* (?:the )?(?:arg|expected)",
+    ),
+    Idiom(r'(`[^`\n]{0,80}?\b(?:json|yaml):"\w{1,80})"', r'\1,omitempty"', "omitempty"),
+    Idiom(r'(`[^`\n]{0,160}),omitempty(?=")', r"\1", unwanted="omitempty"),
+    Idiom(
+        rf'(\bvar {NAME} [\w.*\[\]]{{1,80}}) = (?:0|""|false|nil)$',
+        r"\1",
+        wanted=r"zero value",
+        unwanted=r"initiali[sz]\w+",
+    ),
+    Idiom(
+        rf"\bfunc (?:\({ARGUMENT}\) )?{NAME}\((\))?",
+        lambda m: f"{m[0].removesuffix(')')}{QUOTE}{m[1] or ', '}",
+        wanted=r"\b(?:take|accept|add|pass)s? (?:in )?(?:an? )?`ctx ",
+        quoted=r"(ctx context\.Context)",
+    ),
+    Idiom(
+        r"\bcontext\.(?:Background|TODO)\(\)",
+        lambda m: "ctx" if "ctx context.Context" in m.string[: m.start()][-3000:] else None,
+        wanted=rf"{keyword('ctx')}|pass (?:the |in )?`?ctx\b",
     ),
 )

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 
 from models.revise.literal.code import Code, Zone
 from models.revise.literal.edit import Splice
+from models.revise.literal.remark import Remark
 
 Rewrite = Callable[[re.Match[str]], str | None]
 """None where the rewrite would change what the code does."""
+QUOTE = "\ue000"
+"""In a rewrite, stands for the code that the comment quotes."""
 
 _FILLER = (
     r"(?:(?:an?|the|this|that|it|these|to|for|be|of|we|you|i|think|really|need|needs|have|has|want"
@@ -17,7 +20,8 @@ _FILLER = (
 _AGAINST_BEFORE = re.compile(
     r"(?:(?<!why )\b(?:not|don'?t)|\b(?:no|never|without|avoid(?:ing)?|instead of|rather than|over"
     r"|remove|drop|delete|rid of|replace|stop|omit|skip|unnecessary|unneeded|redundant|useless"
-    r"|superfluous|leftover|stray|doesn'?t|needn'?t|why(?: do we| is this)?|do (?:we|you)"
+    r"|superfluous|leftover|stray|doesn'?t|needn'?t|why(?: do we| is this)?|do(?:es)? (?:we|you"
+    r"|it|this)"
     rf"(?: still| really)? need|(?:should|can|would)n?'?t(?! we| you| this| it))) {_FILLER}{{0,6}}"
     r"[`.#@]{0,2}$"
 )
@@ -50,13 +54,26 @@ class Idiom:
     """What they call the old one, which counts where they speak against it."""
     hint: str = ""
     """Wording that makes it worth a guess, and no more."""
+    quoted: str = ""
+    """What that code looks like. Its first group goes in place of `QUOTE`."""
 
     def is_named_in(self, sentence: str, news: str) -> bool:
         """`news` is the sentence less what it only quotes from the commented lines."""
-        return False in _opposed(self.wanted, news) or True in _opposed(self.unwanted, sentence)
+        return False in _opposed(self.wanted, news) or speaks_against(self.unwanted, sentence)
 
-    def splices(self, code: Code) -> list[Splice]:
+    def splices(self, code: Code, remark: Remark) -> list[Splice]:
         """Wherever the old form stands on the commented lines."""
+        found = self._rewritten(code)
+        if not self.quoted:
+            return found
+        matches = filter(None, (re.fullmatch(self.quoted, each.text) for each in remark.snippets))
+        lines = "\n".join(code.lines[line] for line in code.commented)
+        new = {match[1] for match in matches if not re.search(_whole(match[1]), lines)}
+        if len(new) != 1 or len(found) != 1:
+            return []
+        return [found[0]._replace(text=found[0].text.replace(QUOTE, new.pop()))]
+
+    def _rewritten(self, code: Code) -> list[Splice]:
         start, end = code.offsets[code.commented.start], code.offsets[code.commented.stop]
         found = []
         for match in re.compile(self.old, re.M).finditer(code.text, start, end):
@@ -66,6 +83,14 @@ class Idiom:
                 if text is not None and text != match[0]:
                     found.append(Splice(*match.span(), text))
         return found
+
+
+def speaks_against(name: str, sentence: str) -> bool:
+    return True in _opposed(name, sentence)
+
+
+def _whole(text: str) -> str:
+    return rf"(?<!\w){re.escape(text)}(?!\w)"
 
 
 def _opposed(name: str, sentence: str) -> Iterator[bool]:

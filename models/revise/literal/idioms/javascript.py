@@ -4,9 +4,9 @@ import re
 
 from models.revise.literal.idioms import interpolation
 from models.revise.literal.idioms.common import STRICT_EQUALITY
-from models.revise.literal.idioms.idiom import Idiom, keyword
+from models.revise.literal.idioms.idiom import QUOTE, Idiom, keyword
 from models.revise.literal.idioms.interpolation import CONCATENATION, Template, from_concatenation
-from models.revise.literal.idioms.patterns import ARGUMENT, INSIDE, NAME, PATH, VALUE
+from models.revise.literal.idioms.patterns import ARGUMENT, INSIDE, NAME, PATH, TYPE, VALUE
 
 _TEMPLATE = rf"template (?:literal|string)s?|string templates?|back-?ticks?|{interpolation.NAMES}"
 _INCLUDES = rf"\.includes|{keyword('includes')}"
@@ -23,6 +23,11 @@ def _arrow(found: re.Match[str]) -> str | None:
     body = re.compile(INSIDE).match(found.string, found.end())
     binds = body and re.search(r"\b(?:this|arguments)\b", body[0])
     return None if binds else f"({found[1]}) => {{"
+
+
+def _without_cast(found: re.Match[str]) -> str | None:
+    line = found.string[found.string.rfind("\n", 0, found.start()) + 1 : found.start()]
+    return None if re.match(r"\s*(?:import|export \{|\w+$)", line) else ""
 
 
 AWAIT = Idiom(
@@ -78,5 +83,24 @@ IDIOMS = (
         rf"(?:^([ \t]*+(?:readonly )?)|(?<=[{{;] ))({NAME})(?=: [^=\n]{{1,120}};)",
         r"\1\2?",
         wanted=r"\b(?:be|make \S{1,60}|mark \S{1,60}(?: as)?) optional\b",
+    ),
+    Idiom(r"(?<=return )await ", "", unwanted=r"\bawait\b"),
+    Idiom(
+        r"(?<=[\w)\]]) as (?!const\b)[\w.]{1,60}(?:<[\w, .\[\]]{1,80}>)?(?:\[\])?(?= ?(?:[;,)]|$))",
+        _without_cast,
+        unwanted=r"\bcast(?:ing)?\b|type assertion|`as \w{1,60}`",
+    ),
+    Idiom(r"(?<=[\w)\]])!(?=\.)", "?", wanted=_CHAINING),
+    Idiom(
+        rf"(\b(?:const|let) {NAME}): [^=;\n]{{1,120}}(?= = )",
+        r"\1",
+        wanted=r"\b(?:be|is) inferred\b",
+        unwanted=r"type annotation|explicit type",
+    ),
+    Idiom(
+        rf"(\bfunction {NAME}\({INSIDE}\))(?= ?\{{)",
+        rf"\1: {QUOTE}",
+        wanted="return type",
+        quoted=rf"(?:: ?)?({TYPE})",
     ),
 )

@@ -24,6 +24,8 @@ VALUE = rf"{STARTS}{NAME}(?:(?:\??\.|->|::){NAME}|(?=[(\[]){_GROUP}){{0,12}}"
 """A name, with its members, calls and subscripts."""
 PATH = rf"{STARTS}{NAME}(?:(?:\.|->|::){NAME}){{0,6}}"
 OPERAND = rf"(?:{VALUE}|{STRING})"
+TYPE = r"[\w?&(\[][\w.|&?<>()\[\], :']{0,80}"
+"""As a comment quotes one."""
 
 
 def arguments_in(text: str) -> list[str]:

@@ -1,8 +1,8 @@
 """PHP's idioms."""
 
 from models.revise.literal.idioms.common import STRICT_EQUALITY
-from models.revise.literal.idioms.idiom import Idiom
-from models.revise.literal.idioms.patterns import ARGUMENT, INSIDE, NAME, TERM, VALUE
+from models.revise.literal.idioms.idiom import QUOTE, Idiom
+from models.revise.literal.idioms.patterns import ARGUMENT, INSIDE, NAME, TERM, TYPE, VALUE
 
 _STRICT = r"strict(?: mode| compar\w+| check\w*| flag)?|third (?:arg|param)\w*"
 
@@ -41,5 +41,17 @@ IDIOMS = (
         r"(?<=[\w)\]'\"])(?<!\d)\.(?=[\w$'\"(])",
         " . ",
         wanted=r"spaces? around (?:the )?(?:concat\w*|dots?|`\.`)",
+    ),
+    Idiom(
+        rf"\bfunction {NAME}\({INSIDE}\)(?= ?(?:[{{;]|$))",
+        rf"\g<0>: {QUOTE}",
+        wanted="return type",
+        quoted=rf"(?:: ?)?({TYPE})",
+    ),
+    Idiom(
+        rf"(\bfunction {NAME}\()(?=\${NAME}\))",
+        rf"\1{QUOTE} ",
+        wanted=r"type[- ]?hint\w*",
+        quoted=r"(\??[A-Za-z\\][\w\\]{1,60})",
     ),
 )

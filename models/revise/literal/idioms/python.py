@@ -3,7 +3,7 @@
 import re
 
 from models.revise.literal.idioms import interpolation
-from models.revise.literal.idioms.idiom import Idiom, keyword
+from models.revise.literal.idioms.idiom import QUOTE, Idiom, keyword
 from models.revise.literal.idioms.interpolation import (
     CONCATENATION,
     Pieces,
@@ -19,6 +19,7 @@ from models.revise.literal.idioms.patterns import (
     OPERAND,
     STRING,
     TERM,
+    TYPE,
     VALUE,
 )
 
@@ -53,6 +54,21 @@ def _joined(found: re.Match[str]) -> str | None:
     prefixed = re.search(r"(?:^|\+ ?)[a-zA-Z]{1,2}[\"']", code)
     follows = found.string[found.end() : found.end() + 1] in ("'", '"')
     return None if prefixed or follows else _f_string(from_concatenation(code), quote)
+
+
+def _with_keyword(found: re.Match[str]) -> str | None:
+    head = found[0][:-1]
+    if "\n" in head or "**" in head:
+        return None
+    return f"{head}{'' if head.endswith('(') else ', '}{QUOTE})"
+
+
+def _static(found: re.Match[str]) -> str | None:
+    indent, name = found.groups()
+    method = re.compile(rf".*(?:\n(?:{indent}[ \t].*)?)*").match(found.string, found.end())
+    if method and re.search(r"\b(?:self|super)\b", method[0]):
+        return None
+    return f"{indent}@staticmethod\n{indent}def {name}("
 
 
 IDIOMS = (
@@ -144,5 +160,45 @@ IDIOMS = (
             wanted=rf"assert{name.lower()}s?\b",
         )
         for name, operator in _ASSERTIONS.items()
+    ),
+    Idiom(
+        rf"(\bdef {NAME}\({INSIDE}\)):",
+        rf"\1 -> {QUOTE}:",
+        wanted=r"return (?:type|annotation)|`->",
+        quoted=rf"(?:-> ?)?({TYPE}(?<!:)):?",
+    ),
+    Idiom(
+        rf"(?<!def ){VALUE}(?<=\))",
+        _with_keyword,
+        wanted=r"\b(?:add|pass|set|specify|missing|needs)(?:ing)? (?:an? |the )?`\w{1,40}=",
+        quoted=r"(\w{1,40}=[^=\n]{1,60})",
+    ),
+    Idiom(
+        rf"^([ \t]++)def ({NAME})\(self(?:, ?)?",
+        _static,
+        wanted=r"static ?method|be static\b",
+    ),
+    Idiom(
+        rf"^([ \t]++)(?=def {NAME}\(self\))",
+        r"\1@property\n\1",
+        wanted=r"(?:be|make \S{1,60}|as) an? `?@?property\b|`@property`",
+    ),
+    Idiom(
+        rf"\braise {VALUE}$",
+        rf"\g<0> from {QUOTE}",
+        wanted=r"`(?:raise .{1,40} )?from \w",
+        quoted=r"(?:raise .{1,40} )?from (\w{1,40})",
+    ),
+    Idiom(
+        r"\bexcept(?: (?:Base)?Exception)?(?=:| as )",
+        f"except {QUOTE}",
+        wanted=r"\bcatch(?:ing)? (?:only |just |an? )?`",
+        quoted=r"([\w.]{0,60}(?:Error|Exception))",
+    ),
+    Idiom(
+        rf"(?<![\w.])print(?=\({ARGUMENT}\))",
+        QUOTE,
+        wanted=r"`_?log\w{0,4}\.",
+        quoted=r"(?i)(_?log\w{0,4}\.(?:debug|info|warning|error|exception))(?:\(\))?",
     ),
 )

@@ -2,7 +2,7 @@
 
 import re
 
-from models.revise.literal.idioms.idiom import Idiom, keyword
+from models.revise.literal.idioms.idiom import QUOTE, Idiom, keyword
 from models.revise.literal.idioms.interpolation import Hole, Template, from_braces
 from models.revise.literal.idioms.patterns import ARGUMENT, DOUBLE_QUOTED, INSIDE, TERM, VALUE
 
@@ -46,4 +46,19 @@ IDIOMS = (
     Idiom(rf"\bassert!\(({TERM}) != ({TERM})\)", r"assert_ne!(\1, \2)", "assert_ne"),
     Idiom(r"(?<![\w.:])(\w{1,60}): \1(?= ?(?:[,}]|$))", r"\1", r"short-?hand"),
     Idiom(r"\breturn ([^;\n]{1,200});", r"\1", "implicit return", r"explicit `?return|`return`"),
+    Idiom(
+        r"(#\[derive\([\w:, ]{1,200})\)\]",
+        rf"\1, {QUOTE})]",
+        wanted=r"\b(?:derive|deriving|add|missing) `",
+        quoted=r"([A-Z]\w{1,40})",
+    ),
+    Idiom(r"\.unwrap\(\)", f".{QUOTE}", r"`\.?expect\(", quoted=r'\.?(expect\(".{1,120}"\))'),
+    *(
+        Idiom(
+            rf"(?<=derive\(){name}, |, {name}(?=[\w, ]{{0,200}}\)\])\b",
+            "",
+            unwanted=rf"\b{name.lower()}\b",
+        )
+        for name in ("Clone", "Copy", "Debug", "Default", "Hash")
+    ),
 )
