@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from models.revise.literal.phrasings import ARROW, LEAD, NEXT_PAIR, PHRASINGS, TAIL
 from models.revise.literal.remark import Quoting, Remark, Snippet
 from models.revise.literal.stance import Stance
-from models.revise.literal.words import COMMON, MODIFIERS
+from models.revise.literal.words import COMMON, MODIFIERS, PRIMITIVES
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,8 @@ def _directive(remark: Remark, action: str, found: re.Match[str]) -> Directive |
     old, new = _term(remark, parts.get("old")), _term(remark, parts.get("new"))
     if new and new.quoting == Quoting.SED:
         return _from_sed(new)
+    if action == "reword" and not _is_one_word(remark):
+        return None
     if action in ("modify", "unmodify") and new:
         words = re.sub(r"read-only", "readonly", new.text.lower()).replace(",", " ").split()
         words = [word for word in words if word != "and"]
@@ -86,9 +88,17 @@ def _directive(remark: Remark, action: str, found: re.Match[str]) -> Directive |
     return Directive(action, old, new, re.sub(r"(?<!s)s$", "", thing), where)
 
 
+def _is_one_word(remark: Remark) -> bool:
+    """After a label such as "nit:", if any. "Thanks" and "done" correct nothing."""
+    first, *others = remark.sentences
+    alone = " " not in first.text.rpartition(":")[2].strip()
+    return alone and not others and first.stance is Stance.REQUEST
+
+
 def _is_prose(found: re.Match[str], *terms: Snippet | None) -> bool:
     """Plain words with an article before them are more likely English than names."""
-    plain = any(term and not term.quoting and term.text.isalpha() for term in terms)
+    typed = terms[-1] and terms[-1].text in PRIMITIVES
+    plain = not typed and any(term and not term.quoting and term.text.isalpha() for term in terms)
     return (
         plain
         and re.search(r"(?i)\b(?:an?|the|another) (?!word |variable |name )", found[0]) is not None
@@ -116,7 +126,8 @@ def _read(remark: Remark, text: str) -> Iterator[tuple[Directive, ...]]:
         start = starts.pop(0)
         if start < done:
             continue
-        readings = list(_at(remark, text, start))
+        # Any one word can be read as a rewording, so that reading comes last.
+        readings = sorted(_at(remark, text, start), key=lambda each: each[0].action == "reword")
         pair = previous and previous.old and previous.new and _AND_PAIR.match(text, start)
         if previous and pair and start == done and (tail := _TAIL.match(text, pair.end())):
             old, new = _term(remark, pair["old"]), _term(remark, pair["new"])

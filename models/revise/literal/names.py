@@ -1,5 +1,6 @@
 """A comment that offers one word: which word in the code should give way to it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from heapq import nlargest
@@ -27,10 +28,12 @@ from models.revise.literal.words import (
     vocabulary,
 )
 
+SCALARS = PRIMITIVES | vocabulary(
+    "Integer Long Boolean Double String Object int32 int64 uint32 uint64 var"
+)
 _FAMILIES = (
     CONSTANTS,
-    PRIMITIVES
-    | vocabulary("Integer Long Boolean Double String Object int32 int64 uint32 uint64 var"),
+    SCALARS,
     COMPARISONS,
     vocabulary("&& || & | and or"),
     vocabulary("+ - * / += -="),
@@ -39,6 +42,7 @@ _FAMILIES = (
     vocabulary("var let const val"),
     vocabulary("List Set Map Collection Iterable ArrayList LinkedList HashSet HashMap TreeMap"),
 )
+_CONTRACTION = re.compile(r"['’](?:s|t|re|ve|ll|d|m)\b")
 NAMING = r"\b(?:renam\w+|nam(?:e|ed|ing)|call(?:ed)? (?:it|this))\b"
 
 
@@ -60,7 +64,8 @@ def targets(
     """The tokens on the commented lines that `new` may replace, with a score, best first."""
     places: dict[str, list[int]] = {}
     for index in code.tokens_on(code.commented):
-        places.setdefault(code.tokens[index], []).append(index)
+        if not (code.zones[index] and _CONTRACTION.match(code.text, code.ends[index])):
+            places.setdefault(code.tokens[index], []).append(index)
     naming, scored = remark.says(NAMING), []
     for old, sites in places.items():
         kin = related(old, new)

@@ -96,8 +96,10 @@ _STYLE = (
     r"|pascal ?case|all caps)"
 )
 _BLANK_LINE = r"(?:blank|empty|new) ?line"
-_MARKS = r"semi-?colon|(?:trailing )?comma|period|full stop|dot"
+_MARKS = r"semi(?:-?colon)?|(?:trailing )?comma|period|full stop|dot"
 _PLACE = r"(?P<where>before|after|above|below|between|around|at the end(?: of)?)"
+_AFFIX = rf"(?:an? |the )?(?P<new>underscore|question mark|{_TERM})"
+_ANY_SUBJECT = rf"(?:{_IT}|(?P<old>{MARK})|(?:\w{{1,15}} ){{0,2}}{_KIND}(?: names?)?)"
 _MADE = r"(?:(?:made|marked|declared) )?(?:as )?"
 
 NEXT_PAIR = rf"{_OLD}(?: (?:to|with|by) |{ARROW}){_NEW}(?![\w'])"
@@ -162,6 +164,18 @@ PHRASINGS = (
         rf"(?:{_SUBJECT} )??(?:{_MODAL} be un-?exported|(?:should(?: not|n't)|need(?: not|n't)"
         r"|does(?: not|n't) (?:need|have) to) be exported)",
     ),
+    # prefix this with an underscore
+    ("affix", rf"(?:we )?(?P<where>prefix|suffix) {_ANY_SUBJECT} with {_AFFIX}"),
+    (
+        "affix",
+        rf"(?:{_ANY_SUBJECT} )??{_MODAL} (?:be )?(?P<where>prefix|suffix|start|begin|end)(?:ed)? "
+        rf"(?:with|in) {_AFFIX}",
+    ),
+    (
+        "affix",
+        rf"(?:add(?:ing)?|missing|needs|(?:{_ANY_SUBJECT} )??{_MODAL} (?:have|use|get)) {_AFFIX} "
+        rf"(?P<where>prefix|suffix)(?: (?:to|on) (?:the name|this|it))?",
+    ),
     # make this final
     (
         "modify",
@@ -169,6 +183,7 @@ PHRASINGS = (
     ),
     ("modify", rf"(?:mak(?:e|ing)|mark(?:ing)?|declar(?:e|ing)) (?:as )?{_MODIFIER}"),
     ("modify", rf"(?:{_SUBJECT} )??(?:{_MODAL} )?(?:be|become) {_MADE}{_MODIFIER}"),
+    ("modify", rf"{_ONE_MODIFIER} (?P<thing>{_KIND}) {_MODAL} be {_MADE}{_MODIFIER}"),
     ("modify", rf"{_ASKING} {_SUBJECT} (?:also )?be {_MADE}{_MODIFIER}"),
     (
         "modify",
@@ -200,6 +215,15 @@ PHRASINGS = (
         rf"(?P<new>{_TERM}) (?:would|might|could) be a (?:better|clearer|more \w{{1,15}}) name"
         rf"(?: (?:for|than) {_SUBJECT})?",
     ),
+    # give `tmp` a clearer name, like `path`
+    (
+        "rename",
+        rf"(?:(?:give|giving) {_SUBJECT} |(?:use|using|pick|choose|find|needs) )?an? (?:better"
+        rf"|clearer|descriptive|meaningful|more \w{{1,15}}) name(?: here)?[,:]? \(?(?:like|such as"
+        rf"|e\.g\.?|maybe|perhaps|something like),? {_NEW}\)?",
+    ),
+    # why `a` and not `b`?
+    ("swap", rf"why (?:is (?:this|it) |use )?(?P<old>{_TERM}),? and not (?P<new>{_TERM})"),
     # replace `a` with `b`
     (
         "swap",
@@ -275,6 +299,10 @@ PHRASINGS = (
         rf"(?:{_SUBJECT} (?:is|are|seems?|looks?) ?(?:now |also )?)?{_NEEDLESS}"
         r"(?=[.!?]*$|[,;] | here| -)",
     ),
+    (
+        "remove",
+        rf"{_SUBJECT} (?:is never|(?:doesn't|does not) (?:seem|appear) to be) (?:used|needed)",
+    ),
     # unused import
     (
         "remove",
@@ -293,12 +321,18 @@ PHRASINGS = (
     # debug?
     ("use", r"(?:log (?:at|as) )?(?P<new>trace|debug|warn(?:ing)?)(?: level)?(?=[.!?]*$)"),
     # final?
-    ("modify", rf"{_MODIFIER}(?=[.!?]*$| please| too| here)"),
+    ("modify", rf"{_MODIFIER}(?=[.!?]*$| please| too| here| (?:is|would be) enough)"),
     # `b`?
     (
         "use",
-        rf"(?P<new>{MARK})(?=[.!?]*$|,? (?:please|instead|maybe|perhaps)"
-        r"| (?:would be|is) (?:better|clearer|simpler|cleaner|enough))",
+        rf"(?P<new>{MARK})(?=[.!?]*$|,? (?:please|instead|maybe|perhaps)|, (?:no need|since|as) )",
     ),
+    (
+        "use",
+        rf"(?P<new>{MARK}) (?:would be|is|seems) (?:better|clearer|simpler|cleaner|safer|enough"
+        r"|more (?:appropriate|idiomatic|accurate|readable|suitable|precise))",
+    ),
+    # whose
+    ("reword", r"(?P<where>[a-z]{2,30}(?:'[a-z]{1,2})?)(?=[.*]?$)"),
 )
 """Each action with a pattern, likeliest reading first."""

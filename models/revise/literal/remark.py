@@ -116,8 +116,11 @@ _INLINE = re.compile(
 _LINK = re.compile(r"(?:\??\.|::|#|(?<=\$this)->)[^\W\d]\w*+|->\w++(?=\()")
 _CODE_LINE = re.compile(r"(?:\t| {2,}).*[(=;{}]|.*(?:\);|[{}])\s*$|\s*[\w.<>\[\] ]{1,80} = .*;\s*$")
 _PROSE = re.compile(r"\b[A-Za-z']{1,20},? [a-z']{1,20} [a-z]{1,20} [a-z]{1,20}\b|^[\w ]{1,30}: ")
-_SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\b[ei]\.[ge]\.)(?<!\.\.\.) +|\n")
+_SENTENCE_END = re.compile(
+    r"(?<=[.?!])(?<!\b[ei]\.[ge]\.)(?<!\.\.\.)(?<!\b[Uu]se \?)(?<!\bthe \?) +|\n"
+)
 _CASE_STYLE = re.compile(r"(?i)(?:upper|screaming|snake|camel|pascal)_?(?:snake_?)?case")
+_SCISSORS = re.compile("(?:(?:\u2702\ufe0f?|:scissors:) ?){1,3}")
 _BRACKETS = {"(": ")", "[": "]", "<": ">"}
 
 
@@ -252,6 +255,7 @@ def _sentences(prose: str) -> Iterator[str]:
 @lru_cache(maxsize=16)
 def read_remark(comment: str) -> Remark:
     text = re.sub(MARK, "\ufffd", comment[:MAX_COMMENT_CHARACTERS].replace("\r\n", "\n"))
+    text = "Remove this." if _SCISSORS.fullmatch(text.strip()) else text
     masker = _Masker()
     prose = masker.inline("\n".join(masker.blocks(text)))
     prose = _NOISE.sub(lambda noise: noise["label"] or "", prose.replace("’", "'"))

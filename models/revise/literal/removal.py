@@ -20,6 +20,7 @@ from models.revise.literal.substitution import locate
 REMOVING = (
     r"\b(?:remov|delet|drop|rid of|kill|omit|redundan|unne|unused|useless|superfl|left ?over|dead"
     r"|duplicat|obsolete|pointless|revert|stray|extra\b|debug|commented|clean ?up|go away|twice"
+    r"|needless|unwanted|left (?:in|behind)|mean[t]? to (?:leave|commit|keep|check in)|accident"
     r"|(?:not|n't|no|longer|really|still|this|we|you|it) (?:\w+ )?(?:need|necessary|required"
     r"|used)|already)"
 )
@@ -43,6 +44,11 @@ _KIND_WORDS = {
     "comment": r"\b(?:comments?|commented|javadoc|docstring|docs?)\b",
 }
 _JUMP = re.compile(r"\s*(?:return|throw|raise|continue|break|goto|next|panic|exit)\b")
+_DEBUGGING = re.compile(
+    r"\s*(?:debugger|binding\.(?:pry|irb)|byebug|breakpoint\(|i?pdb\.set_trace|dbg!|var_dump|dd\("
+    r"|console\.log|System\.(?:out|err)\.print|fmt\.Print|Console\.WriteLine|print(?:f|ln!?|_r)?\("
+    r"|puts )"
+)
 _MAX_STATEMENTS = 14
 
 
@@ -50,6 +56,10 @@ def is_kind(code: Code, line: int, kind: str) -> bool:
     if kind == "comment":
         return code.is_comment(line)
     return re.match(KINDS[kind], code.lines[line][:300]) is not None
+
+
+def is_debugging(code: Code, line: int) -> bool:
+    return _DEBUGGING.match(code.lines[line]) is not None
 
 
 def trailing_comment(code: Code, line: int) -> Splice | None:

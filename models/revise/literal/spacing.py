@@ -13,6 +13,7 @@ BLANK_LINE = r"(?:blank|empty|new|extra) ?lines?|line ?breaks?"
 PUNCTUATION = {
     "semicolon": ";",
     "semi-colon": ";",
+    "semi": ";",
     "comma": ",",
     "period": ".",
     "full stop": ".",

@@ -1,5 +1,6 @@
 """Typos: a word that the comment spells rightly, or one that the dictionary can mend."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -23,6 +24,14 @@ _JARGON = vocabulary(
     "boolean whitespace filename metadata namespace runtime iterator initializer serializer mutex "
     "validator callback hostname lookup backend frontend plugin tuple substring charset inline"
 )
+_SOUND_ALIKE = [
+    vocabulary(group)
+    for group in (
+        "your youre", "their there theyre", "whose whos", "then than", "affect effect",
+        "lose loose", "whether weather", "principal principle", "were where", "from form",
+    )
+]  # fmt: skip
+_PROSE_WORD = re.compile(r"(?<![\w.`])[A-Za-z]{1,30}(?:'[a-z]{1,2})?(?![\w`(])")
 _MAX_WORDS = 60
 
 
@@ -111,6 +120,29 @@ def repeated_words(code: Code) -> list[Splice]:
         and code.tokens[index] == code.tokens[index - 1]
         and code.text[code.ends[index - 1] : code.starts[index]] == " "
     ]
+
+
+def mistaken_for(code: Code, right: str) -> list[Splice]:
+    """Words in the lines' prose that sound like this one, or differ by an apostrophe or an s."""
+    start, end = code.offsets[code.commented.start], code.offsets[code.commented.stop]
+    words = [
+        word
+        for word in _PROSE_WORD.finditer(code.text, start, end)
+        if code.region_at(word.start())[2]
+    ]
+    if any(word[0].lower() == right.lower() for word in words):
+        return []
+    return [
+        Splice(*word.span(), cased_like(right, word[0]))
+        for word in words
+        if _are_confused(word[0], right)
+    ]
+
+
+def _are_confused(*words: str) -> bool:
+    short, long = sorted((word.lower().replace("'", "") for word in words), key=len)
+    inflected = len(short) > 2 and long in (f"{short}s", f"{short}es")
+    return short == long or inflected or any({short, long} <= group for group in _SOUND_ALIKE)
 
 
 def spelling_edits(code: Code, remark: Remark) -> Iterator[Edit]:

@@ -104,6 +104,7 @@ _PROPOSAL = _pattern(
     r"|space|semi)",
     r"\b(?:why|reason) .{0,30}\b(?:cannot|can't|couldn't)\b|\bwe can just\b",
     r"\b(?:why|reason) .{0,60}\bnot\b",
+    r"\byou (?:mean|intend) to (?:leave|commit|keep|check in|include)\b",
 )
 _YES_NO = _pattern(
     r"^(?:is|are|does|do|will|would|won't|doesn't|can (?:this|it|\S{1,80}) (?:ever|happen|fail"
@@ -129,7 +130,7 @@ _REQUEST = _pattern(
     r"|weird|odd|bug|broken|deprecated|debug\w*|commented|indent\w*|white ?space"
     r"|format\w*|style|grammar|wording|naming|seems?|looks? like|think|try|have to|has to|why not"
     r"|more|less|shorter|easier|faster|safer|nicer|best|convention|usually|always|only"
-    r"|sufficient)\b",
+    r"|sufficient|favou?r|prefix|suffix)\b",
     r"\b(?:use|remove|delete|drop|rename|replace|change|make|add|move|fix|put|call|return|set|mark"
     r"|swap|switch|inline|extract|simplify|revert|update|check|write|say|pass|throw|log|declare"
     r"|sort"

@@ -9,9 +9,11 @@ from models.revise.literal.layout import continued, reindented
 from models.revise.literal.remark import Quoting, Snippet
 from models.revise.literal.rename import NameTakenError, has_declaration, is_declared, rename
 from models.revise.literal.shapes import ACCESSORS
-from models.revise.literal.words import KEYWORDS, SUBWORD, TOKEN, cased_like, is_name
+from models.revise.literal.words import KEYWORDS, SUBWORD, TOKEN, cased_like, is_name, vocabulary
 
 _INTERFACES = ("List", "Map", "Set", "Collection", "Queue", "IList", "IDictionary")
+_TAKE_A_SIZE = vocabulary("snprintf vsnprintf strncpy strlcpy strncat strlcat strncmp strnlen")
+_TAKE_NONE = vocabulary("sprintf vsprintf strcpy strcat strcmp strlen")
 _EMPTY_CALL = re.compile(r"\((?:\.\.\.|…)?\)$")
 
 
@@ -35,6 +37,8 @@ def name_substitutions(
     in_code = [index for index in sites if not code.zones[index]]
     old = code.tokens[sites[0]]
     new = f"${new}" if old.startswith("$") and not new.startswith("$") else new
+    if new in _TAKE_A_SIZE and old in _TAKE_NONE:
+        return
     if new in _INTERFACES:
         in_code = [index for index in in_code if code.token(index - 1) != "new"] or in_code
     if (
@@ -89,7 +93,7 @@ def substitutions(
 ) -> Iterator[Edit]:
     """The ways to put `new` for `old` on these lines, likeliest first."""
     spans = locate(code, old, lines)
-    if not spans:
+    if not spans or _is_another_word(code, spans[0], old, new, lines):
         yield from _within_words(code, old, new, lines)
         return
     found, text = code.text_of(spans[0]), new.text
@@ -123,6 +127,13 @@ def substitutions(
             fresh = [span for span in fresh if not is_declared(code, span.start)]
         if fresh:
             yield from _in_place(code, fresh, text)
+
+
+def _is_another_word(code: Code, span: range, old: Snippet, new: Snippet, lines: range) -> bool:
+    """Where only the letter case is to change, `Id` means the one in `ById`, and not `id`."""
+    written = code.text[code.offsets[lines.start] : code.offsets[lines.stop]]
+    recases = old.text.lower() == new.text.lower()
+    return recases and code.text_of(span) != old.text and old.text in written
 
 
 def _call_end(code: Code, index: int) -> int:
@@ -159,7 +170,10 @@ def _within_words(code: Code, old: Snippet, new: Snippet, lines: range) -> Itera
             if _is_whole_name(code.tokens[whole], old.text, new.text):
                 yield from name_substitutions(code, [whole], new.text, renaming=None)
                 return
-            found = found if flags else _with_other_cases(code, old.text, found, start, end)
+            recases = old.text.lower() == new.text.lower()
+            found = (
+                found if flags or recases else _with_other_cases(code, old.text, found, start, end)
+            )
             splices = [
                 Splice(
                     *m.span(),

@@ -6,6 +6,7 @@ from models.revise.literal.code import Code
 from models.revise.literal.edit import Edit, Splice, edit
 from models.revise.literal.mentions import Mention
 from models.revise.literal.remark import Remark
+from models.revise.literal.rename import is_declared
 from models.revise.literal.shapes import (
     ACCESSORS,
     LOGICAL,
@@ -234,7 +235,10 @@ def cuts_of(code: Code, span: range) -> Iterator[list[Splice]]:
         ):
             for gone, splices in cut(code, lines):
                 called = cut is _links and gone.start == span.start and code.token(span.stop) == "("
-                if gone == span or called:
+                parameter = (
+                    cut is _arguments and span.start in gone and is_declared(code, span.start)
+                )
+                if gone == span or called or parameter:
                     yield splices
     yield [code.remove(span)]
 

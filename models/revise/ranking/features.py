@@ -18,6 +18,7 @@ from models.revise.literal.shapes import declares
 from models.revise.literal.stance import Stance
 from models.revise.literal.words import COMMON, CONTROL, KEYWORDS, is_name, subwords
 from models.revise.ranking.change import Change
+from models.revise.ranking.grounds import ADDING, MOVING, REMOVE, Grounds
 
 Features = dict[str, float]
 
@@ -33,9 +34,9 @@ _SHAPES = (
 )
 _CUES = {
     "removing": REMOVING,
-    "remove": r"\b(?:remove|delete|drop|get rid)",
-    "moving": r"\b(?:mov(?:e|ed|ing)|extract\w*|separate|helper|refactor\w*|split|put)\b",
-    "adding": r"\b(?:add\w*|missing|forgot|include)\b",
+    "remove": REMOVE,
+    "moving": MOVING,
+    "adding": ADDING,
     "naming": r"\b(?:renam\w+|nam(?:e|ed|ing)|call(?:ed)? (?:it|this))\b",
     "everywhere": r"\b(?:below|above|all|other|everywhere|elsewhere|both|throughout|these|too"
     r"|as well)\b",
@@ -48,10 +49,6 @@ _CUES = {
     "why": r"\bwhy\b",
     "doubt": r"\b(?:if|not sure|wonder\w*|but)\b",
 }
-_EXPLAINING = (
-    r"\b(?:document|explain|describe|clarify|mention|reword|rephrase|(?:start|end) with)\b"
-)
-_DOUBTING = r"\?|\b(?:why|no|not|never|without|instead|avoid|enough)\b|n't"
 
 
 def _stems(tokens: Iterable[str]) -> set[str]:
@@ -79,6 +76,7 @@ class Describer:
 
     def __init__(self, code: Code, remark: Remark) -> None:
         self._code, self._remark = code, remark
+        self._grounds = Grounds(code, remark)
         self._mentions = [m for m in read_mentions(remark) if not m.is_phrase]
         self._said = remark.tokens - COMMON
         self._said_stems = _stems(remark.tokens)
@@ -121,19 +119,6 @@ class Describer:
             "commented_lines": sum(not code.is_blank(line) for line in code.commented),
             "best_relevance": max(self._relevance.values(), default=0),
         }
-
-    @cached_property
-    def _doubts_the_code(self) -> bool:
-        """In the data, code that moved elsewhere looks deleted. In a file that is half an edit."""
-        says = self._remark.says
-        wants_more = says(_CUES["moving"]) or says(_CUES["adding"]) or says(_EXPLAINING)
-        doubts = says(REMOVING) or says(_DOUBTING)
-        return says(_CUES["remove"]) or (doubts and not wants_more)
-
-    @cached_property
-    def _wants_words(self) -> bool:
-        says = self._remark.says
-        return says(_EXPLAINING) and not (says(REMOVING) or says(_DOUBTING))
 
     def _wording(self, change: Change) -> Features:
         removed = [t for t in change.removed if t[0].isalnum() or is_name(t)]
@@ -239,8 +224,8 @@ class Describer:
             "removed": change.removed.total(),
             "added": change.added.total(),
             "splices": len(change.spans),
-            "unasked_removal": change.shape == "delete_lines" and not self._doubts_the_code,
-            "removes_what_needs_words": change.shape == "delete_lines" and self._wants_words,
+            "unasked_removal": self._grounds.is_unasked_removal(change),
+            "groundless": self._grounds.are_lacking(change),
             "lines_gained": change.lines_gained + 50,
         }
         return (

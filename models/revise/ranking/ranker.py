@@ -32,8 +32,8 @@ def is_wild_guess(slate: Slate, index: int, score: float) -> bool:
     """Some literal edit is nearly always possible, and an unlikely one may ignore the comment."""
     facts = slate.features[index]
     unasked = facts["unasked_removal"] and not facts.get("literal.cue")
-    opposite = facts["removes_what_needs_words"]
-    return "model.votes" not in facts and (score < _WILD_BELOW or bool(unasked or opposite))
+    groundless = unasked or facts["groundless"]
+    return "model.votes" not in facts and (score < _WILD_BELOW or bool(groundless))
 
 
 def with_wording(wording: Wording, slate: Slate) -> list[Features]:

@@ -1,7 +1,7 @@
 """Idioms that several languages share."""
 
-from models.revise.literal.idioms.idiom import Idiom
-from models.revise.literal.idioms.patterns import NAME, PATH, TERM, VALUE
+from models.revise.literal.idioms.idiom import QUOTE, Idiom
+from models.revise.literal.idioms.patterns import EXCEPTION, NAME, PATH, TERM, VALUE
 
 _SWAP = r"order|swap|flip|revers|convention|style|around"
 _ALONE = r"(?:(?<=\()|(?<=if )|(?<=while )|(?<=&& )|(?<=\|\| )|(?<=return ))"
@@ -30,6 +30,13 @@ IDIOMS = (
     ),
 )
 
+NARROWER_CATCH = Idiom(
+    r"(?<=catch \()(?:Exception|Throwable)\b",
+    QUOTE,
+    wanted=r"\bcatch(?:ing)? (?:only |just |an? )?`",
+    quoted=EXCEPTION,
+)
+NEEDLESS_RETURN = r"explicit `?return|`return`|\breturn(?=[.?!]*$| here| keyword| is\b)"
 STRICT_EQUALITY = Idiom(
     r"(?<![=!<>])([=!])=(?!=)",
     r"\1==",

@@ -1,5 +1,7 @@
 """C's and C++'s idioms."""
 
+import re
+
 from models.revise.literal.idioms.idiom import Idiom, keyword
 from models.revise.literal.idioms.patterns import ARGUMENT, INSIDE, NAME, PATH, VALUE
 
@@ -8,7 +10,17 @@ _SCALAR = r"(?:bool|char|short|int|long|float|double|unsigned|void|U?INT\d*|\w{1
 _BY_REFERENCE = r"const[- ]ref\w*|const ?&|by ref\w*|const auto ?&"
 _CASTS = ("static_cast", "reinterpret_cast", "const_cast")
 
+
+def _bounded(found: re.Match[str]) -> str | None:
+    """`sizeof` gives the size of an array, and not of what a pointer or a parameter refers to."""
+    declared = rf"^[ \t]*+(?:static )?char {found[1]}\[[^\]\n]{{1,60}}\] ?[;=]"
+    is_array = re.search(declared, found.string[: found.start()][-3000:], re.M)
+    return f"snprintf({found[1]}, sizeof({found[1]})," if is_array else None
+
+
+_SNPRINTF = Idiom(r"\bsprintf\((\w{1,80}),", _bounded, "snprintf")
 C_IDIOMS = (
+    _SNPRINTF,
     Idiom(
         rf"(?<=\w[ *])(?<!return )({NAME})\(\)(?= ?(?:[{{;]|$))",
         r"\1(void)",
@@ -17,6 +29,7 @@ C_IDIOMS = (
 )
 
 IDIOMS = (
+    _SNPRINTF,
     Idiom(r"\bNULL\b", "nullptr", "nullptr"),
     *(
         Idiom(
@@ -24,6 +37,7 @@ IDIOMS = (
             rf"(?:\(({INSIDE})\)|(&?{NAME}(?:(?:\.|->){NAME}|\({INSIDE}\)|\[{INSIDE}\]){{0,8}}))",
             rf"{cast}<\1>(\2\3)",
             wanted=cast,
+            unwanted=r"\b(?:c|old)[- ]style cast" if cast == "static_cast" else "",
         )
         for cast in _CASTS
     ),

@@ -3,6 +3,7 @@
 import re
 
 from models.revise.literal.idioms import interpolation
+from models.revise.literal.idioms.common import NARROWER_CATCH
 from models.revise.literal.idioms.idiom import Idiom, keyword
 from models.revise.literal.idioms.interpolation import (
     CONCATENATION,
@@ -35,6 +36,8 @@ def _name_of(found: re.Match[str]) -> str | None:
 
 IDIOMS = (
     AWAIT,
+    NARROWER_CATCH,
+    Idiom(r"\.(Count|Length)\(\)", r".\1", r"(?:count|length)`? property"),
     Idiom(r'"([A-Za-z_]\w{0,80})"', _name_of, r"\bnameof\b"),
     Idiom(r"== null\b", "is null", r"`is null`|(?:use|prefer) is null|pattern match\w*"),
     Idiom(

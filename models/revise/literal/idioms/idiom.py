@@ -19,9 +19,9 @@ _FILLER = (
 )
 _AGAINST_BEFORE = re.compile(
     r"(?:(?<!why )\b(?:not|don'?t)|\b(?:no|never|without|avoid(?:ing)?|instead of|rather than|over"
-    r"|remove|drop|delete|rid of|replace|stop|omit|skip|unnecessary|unneeded|redundant|useless"
-    r"|superfluous|leftover|stray|doesn'?t|needn'?t|why(?: do we| is this)?|do(?:es)? (?:we|you"
-    r"|it|this)"
+    r"|remove|drop|delete|rid of|replace|stop|omit|skip|unnecessary|unneeded|needless|redundant"
+    r"|useless|superfluous|leftover|stray|doesn'?t|needn'?t|why(?: do we| is this)?"
+    r"|do(?:es)? (?:we|you|it|this)"
     rf"(?: still| really)? need|(?:should|can|would)n?'?t(?! we| you| this| it))) {_FILLER}{{0,6}}"
     r"[`.#@]{0,2}$"
 )
@@ -35,10 +35,9 @@ _AGAINST_AFTER = re.compile(
 
 def keyword(word: str) -> str:
     """A name that is also English counts only where it is quoted, asked for, or all there is."""
-    lead = (
-        r"(?:^(?:nit\W{1,3})?|\b(?:use|using|prefer|missing|add|needs?|just|be|forgot) (?:an? )?)"
-    )
-    tail = r"(?=[.?!]{0,3}$|,| (?:here|instead|please|this|it|for|to|since|because|keyword)\b)"
+    asking = "use|using|prefer|favou?r|missing|add|needs?|just|be|forgot"
+    lead = rf"(?:^(?:nit\W{{1,3}})?|\b(?:{asking}) (?:an? )?)"
+    tail = r"(?=[.?!]{0,3}$|,| (?:here|instead|please|this|it|for|to|over|since|because|keyword)\b)"
     return rf"`[.#]?{word}(?:\(\))?`|{lead}{word}{tail}"
 
 

@@ -21,7 +21,7 @@ from models.revise.literal.shapes import (
 from models.revise.literal.words import CONSTANTS, cased_like, is_name
 
 _LEVELS = ("trace", "debug", "info", "warn", "warning", "error", "fatal", "fine", "severe")
-_LOG_CALL = re.compile(rf"(?i)(log_?)?({'|'.join(_LEVELS)})(f|ln|w)?")
+LOG_CALL = re.compile(rf"(?i)(log_?)?({'|'.join(_LEVELS)})(f|ln|w)?")
 _OPPOSITE = {
     "==": "!=",
     "!=": "==",
@@ -41,7 +41,7 @@ def log_levels(code: Code, level: str) -> list[Splice]:
     lines = range(max(code.context.start, code.commented.start - code.pointed), code.commented.stop)
     splices = []
     for index in code.code_on(code.commented) + code.code_on(lines[:1]):
-        call = _LOG_CALL.fullmatch(code.tokens[index])
+        call = LOG_CALL.fullmatch(code.tokens[index])
         logged = code.token(index + 1) in ("(", "!") or code.token(index - 2) == "Level"
         if (
             call
@@ -134,8 +134,13 @@ def _swaps(code: Code, remark: Remark) -> Iterator[list[Splice]]:
             and code.indent(line) == code.indent(line + 1)
         ):
             pair = [body_of(code, range(n, n + 1)) for n in (line, line + 1)]
-            if all(pair):
+            if all(pair) and not (remark.says("sort|alphabet") and _are_sorted(code, pair)):
                 yield swapped(*pair)
+
+
+def _are_sorted(code: Code, pair: list[range]) -> bool:
+    first, second = (code.text_of(span).lower() for span in pair)
+    return first <= second
 
 
 def _returned_values(code: Code, remark: Remark) -> Iterator[list[Splice]]:
@@ -189,7 +194,7 @@ def _causes(code: Code, remark: Remark) -> Iterator[list[Splice]]:
             caught = code.tokens[code.partner[index + 1] - 1]
         called = code.token(index - 1)
         passes = code.tokens[index] == "(" and (
-            _LOG_CALL.fullmatch(called) or called.endswith("Exception") or called == "e"
+            LOG_CALL.fullmatch(called) or called.endswith("Exception") or called == "e"
         )
         if caught and passes and index in code.partner and code.line_of(index) in code.nearby:
             items = arguments(code, index)

@@ -2,6 +2,7 @@
 
 import re
 
+from models.revise.literal.idioms.common import NARROWER_CATCH
 from models.revise.literal.idioms.idiom import Idiom, keyword
 from models.revise.literal.idioms.interpolation import CONCATENATION, Hole, from_concatenation
 from models.revise.literal.idioms.patterns import (
@@ -72,6 +73,7 @@ IDIOMS = (
         r"this::\3",
         hint=f"{_REFERENCE}|::",
     ),
+    Idiom(r"(new [A-Z]\w{1,60})<[^()\n]{1,120}>(?=\()", r"\1<>", r"diamond"),
     Idiom(r"(new [A-Z]\w{1,60})(?=\()", r"\1<>", hint="generic|diamond|raw|<>"),
     Idiom(
         r"\b(Boolean|Long|Double|Float|Integer)(?= \w)",
@@ -88,6 +90,7 @@ IDIOMS = (
         r"\1var",
         hint=r"\bvar\b",
     ),
+    NARROWER_CATCH,
     Idiom(rf"(?<=\w)\[\](?= {NAME}\))", "...", r"var-?args?"),
     Idiom(
         rf"(\.(?:trace|debug|info|warn|error)\()({CONCATENATION})(?=[,)])",

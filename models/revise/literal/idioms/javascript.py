@@ -51,7 +51,7 @@ IDIOMS = (
     Idiom(
         rf"(?<=[=:(,] )({VALUE}) \|\| (?![^\n]{{0,200}}(?:&&|\|\|))",
         r"\1 ?? ",
-        wanted=r"nullish|null[- ]coalesc\w+",
+        wanted=r"nullish|null[- ]coalesc\w+|`\?\?`",
     ),
     Idiom(
         rf"({VALUE})\.indexOf\(({ARGUMENT})\) ?(?:(?:!==?|>) ?-1|>= ?0)\b",

@@ -24,6 +24,7 @@ VALUE = rf"{STARTS}{NAME}(?:(?:\??\.|->|::){NAME}|(?=[(\[]){_GROUP}){{0,12}}"
 """A name, with its members, calls and subscripts."""
 PATH = rf"{STARTS}{NAME}(?:(?:\.|->|::){NAME}){{0,6}}"
 OPERAND = rf"(?:{VALUE}|{STRING})"
+EXCEPTION = r"([\w.]{0,60}(?:Error|Exception))"
 TYPE = r"[\w?&(\[][\w.|&?<>()\[\], :']{0,80}"
 """As a comment quotes one."""
 

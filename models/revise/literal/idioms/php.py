@@ -1,14 +1,17 @@
 """PHP's idioms."""
 
-from models.revise.literal.idioms.common import STRICT_EQUALITY
+from models.revise.literal.idioms.common import NARROWER_CATCH, STRICT_EQUALITY
 from models.revise.literal.idioms.idiom import QUOTE, Idiom
 from models.revise.literal.idioms.patterns import ARGUMENT, INSIDE, NAME, TERM, TYPE, VALUE
 
+_UNTYPED_FUNCTION = rf"\bfunction {NAME}\({INSIDE}\)(?= ?(?:[{{;]|$))"
 _STRICT = r"strict(?: mode| compar\w+| check\w*| flag)?|third (?:arg|param)\w*"
 
 IDIOMS = (
     Idiom(rf"(\b(?:in_array|array_search)\({ARGUMENT},{ARGUMENT})\)", r"\1, true)", _STRICT),
     STRICT_EQUALITY,
+    NARROWER_CATCH,
+    Idiom(r"\b(?:TRUE|FALSE|NULL)\b", lambda m: m[0].lower(), r"lower[- ]?case"),
     Idiom(
         rf"(?<![\w>$:])array\(({INSIDE})\)",
         r"[\1]",
@@ -32,10 +35,14 @@ IDIOMS = (
         rf"\bstrpos\(({ARGUMENT},{ARGUMENT})\) === 0\b", r"str_starts_with(\1)", "str_starts_with"
     ),
     Idiom(rf"\barray_push\(({TERM}), ?({ARGUMENT})\)(?=;)", r"\1[] = \2", r"\[\] ?=", "array_push"),
-    Idiom(
-        rf"\bfunction {NAME}\({INSIDE}\)(?= ?(?:[{{;]|$))",
-        r"\g<0>: void",
-        wanted=r": ?void\b|void`? return|return type (?:of )?`?void",
+    *(
+        Idiom(
+            _UNTYPED_FUNCTION,
+            rf"\g<0>: {kind}",
+            wanted=rf"(?:^|`): ?{kind}\b|\b{kind}`? return"
+            rf"|return type:? (?:of )?`?{kind}\b(?![|<\[])",
+        )
+        for kind in ("void", "array", "bool", "int", "float", "string", "self")
     ),
     Idiom(
         r"(?<=[\w)\]'\"])(?<!\d)\.(?=[\w$'\"(])",
@@ -43,7 +50,7 @@ IDIOMS = (
         wanted=r"spaces? around (?:the )?(?:concat\w*|dots?|`\.`)",
     ),
     Idiom(
-        rf"\bfunction {NAME}\({INSIDE}\)(?= ?(?:[{{;]|$))",
+        _UNTYPED_FUNCTION,
         rf"\g<0>: {QUOTE}",
         wanted="return type",
         quoted=rf"(?:: ?)?({TYPE})",

@@ -14,6 +14,7 @@ from models.revise.literal.idioms.interpolation import (
 )
 from models.revise.literal.idioms.patterns import (
     ARGUMENT,
+    EXCEPTION,
     INSIDE,
     NAME,
     OPERAND,
@@ -141,7 +142,6 @@ IDIOMS = (
     Idiom(r" {1,8}# type: ignore(?:\[[\w, -]{1,80}\])?$", "", unwanted=r"type:? ?ignore"),
     Idiom(r" {1,8}# noqa(?::[\w, ]{1,80})?$", "", unwanted="noqa"),
     Idiom(r"(?<= in range\()0, ?(?=[^,\n]{1,80}\))", "", r"starts (?:at|from) `?(?:0|zero)"),
-    Idiom(r"\bexcept:", "except Exception:", r"except exception", r"bare `?except"),
     Idiom(
         rf"\bassert(?:Equals?|Is)\(({ARGUMENT}), (None|True|False)\)",
         lambda m: f"assert{'IsNone' if m[2] == 'None' else m[2]}({m[1]})",
@@ -193,7 +193,14 @@ IDIOMS = (
         r"\bexcept(?: (?:Base)?Exception)?(?=:| as )",
         f"except {QUOTE}",
         wanted=r"\bcatch(?:ing)? (?:only |just |an? )?`",
-        quoted=r"([\w.]{0,60}(?:Error|Exception))",
+        quoted=EXCEPTION,
+    ),
+    Idiom(r"\bexcept:", "except Exception:", r"except exception", r"bare `?except"),
+    Idiom(
+        rf"(\.(?:debug|info|warning|error|exception|critical)\({STRING}) ?% ?"
+        rf"(?:\(({INSIDE})\)|({VALUE}))(?=\))",
+        lambda m: None if "%(" in m[1] else f"{m[1]}, {(m[2] or m[3] or '').rstrip(', ')}",
+        wanted=r"\blazy\b|let (?:the )?`?logg\w+`? (?:do|handle|format|interpolate)",
     ),
     Idiom(
         rf"(?<![\w.])print(?=\({ARGUMENT}\))",

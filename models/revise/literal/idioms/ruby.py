@@ -1,6 +1,7 @@
 """Ruby's idioms."""
 
 from models.revise.literal.idioms import interpolation
+from models.revise.literal.idioms.common import NEEDLESS_RETURN
 from models.revise.literal.idioms.idiom import Idiom, keyword
 from models.revise.literal.idioms.interpolation import CONCATENATION, Template, from_concatenation
 from models.revise.literal.idioms.patterns import INSIDE, NAME, PATH, STRING, VALUE
@@ -39,7 +40,7 @@ IDIOMS = (
         r"^([ \t]*+)return (?![^\n]{0,200}\b(?:if|unless)\b)(?=[^\n,]{1,200}\n)",
         r"\1",
         wanted="implicit return",
-        unwanted=r"explicit `?return|`return`",
+        unwanted=NEEDLESS_RETURN,
     ),
     Idiom(
         CONCATENATION,

@@ -2,6 +2,7 @@
 
 import re
 
+from models.revise.literal.idioms.common import NEEDLESS_RETURN
 from models.revise.literal.idioms.idiom import QUOTE, Idiom, keyword
 from models.revise.literal.idioms.interpolation import Hole, Template, from_braces
 from models.revise.literal.idioms.patterns import ARGUMENT, DOUBLE_QUOTED, INSIDE, TERM, VALUE
@@ -45,7 +46,7 @@ IDIOMS = (
     Idiom(rf"\bassert!\(({TERM}) == ({TERM})\)", r"assert_eq!(\1, \2)", "assert_eq"),
     Idiom(rf"\bassert!\(({TERM}) != ({TERM})\)", r"assert_ne!(\1, \2)", "assert_ne"),
     Idiom(r"(?<![\w.:])(\w{1,60}): \1(?= ?(?:[,}]|$))", r"\1", r"short-?hand"),
-    Idiom(r"\breturn ([^;\n]{1,200});", r"\1", "implicit return", r"explicit `?return|`return`"),
+    Idiom(r"\breturn ([^;\n]{1,200});", r"\1", "implicit return", NEEDLESS_RETURN),
     Idiom(
         r"(#\[derive\([\w:, ]{1,200})\)\]",
         rf"\1, {QUOTE})]",

@@ -16,6 +16,7 @@ from models.revise.literal.modifiers import (
 )
 from models.revise.literal.orders.naming import hidden
 from models.revise.literal.orders.order import AlreadyDoneError, Order, sure
+from models.revise.literal.rename import is_declared
 from models.revise.literal.shapes import statement_from
 from models.revise.literal.words import VISIBILITIES
 
@@ -52,8 +53,8 @@ def _declarations(order: Order) -> list[int]:
     code = order.code
     starts = [s for n in code.commented if (s := declaration_start(code, n)) is not None]
     parameters = [each for start in starts for each in parameter_starts(code, start)]
-    if order.directive.old:
-        for span in order.named_spans():
+    if (spans := order.named_spans() or _called_as_the_noun(order)) or order.directive.old:
+        for span in spans:
             on_line = code.tokens_on(code.line_of(span.start))
             if owners := [s for s in starts + parameters if on_line.start <= s <= span.start]:
                 return [max(owners)]
@@ -62,6 +63,17 @@ def _declarations(order: Order) -> list[int]:
         return parameters
     encloses = starts and statement_from(code, code.line_of(starts[0])).stop >= code.commented.stop
     return starts[:1] if encloses and code.pointed else starts
+
+
+def _called_as_the_noun(order: Order) -> list[range]:
+    """In "name should be final", `name` may be what the variable is called."""
+    code, thing = order.code, order.directive.thing
+    return [
+        range(index, index + 1)
+        for index in code.code_on(code.commented)
+        if code.tokens[index] in (thing, f"{thing}s") and is_declared(code, index)
+        if code.tokens[index] in order.remark.tokens
+    ]
 
 
 def inserted(order: Order) -> Iterator[Edit]:

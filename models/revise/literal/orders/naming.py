@@ -1,4 +1,4 @@
-"""Orders to rename, to change a name's letter case, and to mend a spelling."""
+"""Orders to rename, to change a name's letter case or affix, and to mend a spelling."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,6 +19,7 @@ from models.revise.literal.spelling import (
     correction,
     is_word,
     misspelt,
+    mistaken_for,
     repeated_words,
     respell,
     words_on,
@@ -28,6 +29,7 @@ from models.revise.literal.words import KEYWORDS, SUBWORD, is_name, restyle, sub
 
 _MAX_TOKENS = 400
 _ALIKE = 0.5
+_SIGNS = {"underscore": "_", "question mark": "?"}
 
 
 def _meant(order: Order, new: str = "") -> list[int]:
@@ -85,6 +87,30 @@ def restyled(order: Order) -> Iterator[Edit]:
         yield sure(edit("restyle", rename(code, *changes[0])), code.pointed or order.directive.old)
 
 
+def affixed(order: Order) -> Iterator[Edit]:
+    code, said = order.code, order.directive.new
+    affix = _SIGNS.get(said.text.lower(), said.text) if said else ""
+    names = _meant(order)
+    marks = affix in "?!" and code.language == "ruby"
+    if len(names) != 1 or not (is_name(affix) or marks) or not code.pointed:
+        return
+    old = code.tokens[names[0]]
+    if order.directive.where in ("suffix", "end"):
+        done, new = code.text.endswith(affix, 0, code.ends[names[0]] + marks), _joined(old, affix)
+    else:
+        done, new = old.startswith(affix), _joined(affix, old)
+    if not done and not old.startswith("$"):
+        yield sure(edit("rename", rename(code, names[0], new), declared=1))
+
+
+def _joined(first: str, second: str) -> str:
+    """As the two words' own style has it."""
+    if first.endswith("_") or not second[0].islower():
+        return first + second
+    camel = any(letter.isupper() for letter in first + second)
+    return first + second[0].upper() + second[1:] if camel else f"{first}_{second}"
+
+
 def hidden(order: Order) -> Iterator[Edit]:
     """In Go and Python, a name's spelling is what makes it private."""
     code = order.code
@@ -121,6 +147,12 @@ def respelled(order: Order) -> Iterator[Edit]:
         raise AlreadyDoneError
     elif not locate(code, named, code.commented):
         yield from _rightly_spelt(order, named.text)
+
+
+def reworded(order: Order) -> Iterator[Edit]:
+    """The comment is one word, which stands in the prose in another form."""
+    places = mistaken_for(order.code, order.directive.where)
+    yield sure(edit("spelling", places), order.code.pointed and len(places) == 1)
 
 
 def _corrected(code: Code, mistakes: dict[str, str], certain: object) -> Iterator[Edit]:

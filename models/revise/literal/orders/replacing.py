@@ -9,12 +9,13 @@ from models.revise.literal.code import Code
 from models.revise.literal.edit import Edit, Splice, edit
 from models.revise.literal.idioms.inferred import log_levels
 from models.revise.literal.layout import reindented
-from models.revise.literal.names import targets
+from models.revise.literal.names import SCALARS, targets
 from models.revise.literal.orders.naming import refuse_if_done
 from models.revise.literal.orders.order import AlreadyDoneError, Order, first_sure, sure
 from models.revise.literal.quoted import loses_subject, placements
 from models.revise.literal.remark import Quoting, Snippet
-from models.revise.literal.shapes import body_of, split
+from models.revise.literal.rename import is_declared
+from models.revise.literal.shapes import ACCESSORS, body_of, split
 from models.revise.literal.substitution import name_substitutions, substitutions
 from models.revise.literal.words import CONSTANTS, is_name
 
@@ -29,11 +30,24 @@ def swapped(order: Order) -> Iterator[Edit]:
         yield from used(order)
     elif {old.text.rstrip("s"), new.text.rstrip("s")} == {"tab", "space"}:
         yield sure(edit("spacing", spacing.retabbed(code, to_tabs=new.text.startswith("tab"))))
+    elif kind := _type_of(order, new):
+        yield sure(edit("substitute", kind), order.directive.firm)
     elif value := _value_of(order, new):
         asks_if = order.remark.says(r"\b(?:can|could) \S+ (?:ever )?be\b")
         yield sure(edit("substitute", value), order.directive.firm and not asks_if)
     elif order.directive.where != "value" or not is_name(old.tokens[-1] if old.tokens else ""):
         yield from _substituted(order, old, new)
+
+
+def _type_of(order: Order, new: Snippet) -> Splice | None:
+    """In "`timeout` should be a long", the name stays and its type changes."""
+    code = order.code
+    names = [span.start for span in order.named_spans() if is_declared(code, span.start)]
+    if len(names) != 1 or new.text not in SCALARS:
+        return None
+    after = names[0] + 1 + (code.token(names[0] + 1) == ":")
+    kind = after if code.language == "go" or after > names[0] + 1 else names[0] - 1
+    return code.replace(kind, new.text) if code.token(kind) in SCALARS - {new.text} else None
 
 
 def _value_of(order: Order, new: Snippet) -> Splice | None:
@@ -82,7 +96,8 @@ def _speaks_of_value(order: Order, old: Snippet, new: Snippet) -> bool:
 def _is_doubtful(order: Order, old: Snippet, new: Snippet, best: Edit) -> bool:
     # Unquoted English, as in "the test should be faster", is no substitution.
     english = order.directive.where == "in place" and not old.quoting and not new.quoting
-    if best.evidence.get("partial") and (english or len(old.text) < 3):
+    short = len(old.text) < 3 and old.text.lower() != new.text.lower()
+    if best.evidence.get("partial") and (english or short):
         return True
     in_code = not order.code.region_at(best.splices[0].start)[2]
     wordy = new.quoting <= Quoting.BARE and re.search(r"[a-z] [a-z]+ [a-z]", new.text)
@@ -126,7 +141,9 @@ def used(order: Order) -> Iterator[Edit]:
     elif len(new.tokens) == 1 and (best := targets(code, order.remark, new.text, 1)):
         _, sites, facts = best[0]
         if facts["margin"] > 0.25 and (facts["kin"] or facts["similarity"] > 0.55):
-            clear = code.pointed and (len(sites) == 1 or not facts["kin"])
+            # In `os.path.join`, "use pathlib" asks for more than another word.
+            receiver = code.token(sites[0] + 1) in ACCESSORS and not new.quoting
+            clear = code.pointed and not receiver and (len(sites) == 1 or not facts["kin"])
             yield from first_sure(name_substitutions(code, sites, new.text, renaming=None), clear)
     elif new.quoting and (bare := _bare_form(code, new)):
         yield sure(edit("quoted", code.replace(bare, new.text), similarity=1), code.pointed)

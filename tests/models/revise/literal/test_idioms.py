@@ -261,6 +261,25 @@ NAMED = [
     ("A.java", "xs.forEach(x -> out.add(x));", "method reference", "xs.forEach(out::add);"),
     ("A.java", "assertTrue(x != null);", "assertNotNull", "assertNotNull(x);"),
     ("a.h", "    Point(int x);", "explicit", "    explicit Point(int x);"),
+    ("a.cpp", "x = (int)y;", "no C-style casts please", "x = static_cast<int>(y);"),
+    ("a.py", 'log.info("got %s" % x)', "use lazy formatting", 'log.info("got %s", x)'),
+    ("A.java", "a = new Box<String>();", "use the diamond operator", "a = new Box<>();"),
+    ("a.cs", "var n = items.Count();", "use the Count property", "var n = items.Count;"),
+    ("a.php", "function f($a) {}", "add a bool return type", "function f($a): bool {}"),
+    ("a.php", "$a = TRUE;", "lowercase", "$a = true;"),
+    ("a.rs", "let a = f().unwrap();", "use ? instead", "let a = f()?;"),
+    (
+        "A.java",
+        "try { f(); } catch (Exception e) { g(); }",
+        "catch `IOException` only",
+        "try { f(); } catch (IOException e) { g(); }",
+    ),
+    (
+        "a.c",
+        'char p[9]; sprintf(p, "%d", n);',
+        "use snprintf",
+        'char p[9]; snprintf(p, sizeof(p), "%d", n);',
+    ),
 ]
 
 

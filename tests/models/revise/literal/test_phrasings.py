@@ -166,6 +166,8 @@ TALK = [
     "Thanks for renaming `n` to `count`",
     "I like the name `count`.",
     "Done.",
+    "thanks",
+    "ok",
     "Fixed in 3f2a9c1.",
     "Renamed `n` to `count`.",
     "I removed this line in the last commit",
