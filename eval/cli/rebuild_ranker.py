@@ -25,7 +25,7 @@ from models.revise.ranking.storage import SHIPPED_RANKER, save_ranker
 @click.option(
     "--adapter-rows",
     type=click.IntRange(min=0),
-    default=360,
+    default=560,
     show_default=True,
     help="Rows that the shipped adapter answers, from each source; of hunks, half as many.",
 )

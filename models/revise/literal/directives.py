@@ -36,6 +36,8 @@ _ALTERNATIVE = re.compile(
 )
 _SED = re.compile(r"s(.)((?:\\.|(?!\1)[^\\])+)\1((?:\\.|(?!\1)[^\\])*)(?:\1[gi]*)?")
 _SETS_VALUE = re.compile("(?i)set|bump|increase|decrease|reduce|lower")
+_BARE_ACTIONS = ("reword", "article")
+"""Any word or two can be read so, which makes it the last reading to try."""
 _PRONOUNS = COMMON - {"a", "i", "s", "t", "d", "m", "re"}
 
 
@@ -67,7 +69,7 @@ def _directive(remark: Remark, action: str, found: re.Match[str]) -> Directive |
     old, new = _term(remark, parts.get("old")), _term(remark, parts.get("new"))
     if new and new.quoting == Quoting.SED:
         return _from_sed(new)
-    if action == "reword" and not _is_one_word(remark):
+    if action in _BARE_ACTIONS and not _is_all_there_is(remark, found):
         return None
     if action in ("modify", "unmodify") and new:
         words = re.sub(r"read-only", "readonly", new.text.lower()).replace(",", " ").split()
@@ -88,10 +90,10 @@ def _directive(remark: Remark, action: str, found: re.Match[str]) -> Directive |
     return Directive(action, old, new, re.sub(r"(?<!s)s$", "", thing), where)
 
 
-def _is_one_word(remark: Remark) -> bool:
+def _is_all_there_is(remark: Remark, found: re.Match[str]) -> bool:
     """After a label such as "nit:", if any. "Thanks" and "done" correct nothing."""
     first, *others = remark.sentences
-    alone = " " not in first.text.rpartition(":")[2].strip()
+    alone = found.string[: found.start()].rstrip()[-1:] in ("", ":")
     return alone and not others and first.stance is Stance.REQUEST
 
 
@@ -126,8 +128,7 @@ def _read(remark: Remark, text: str) -> Iterator[tuple[Directive, ...]]:
         start = starts.pop(0)
         if start < done:
             continue
-        # Any one word can be read as a rewording, so that reading comes last.
-        readings = sorted(_at(remark, text, start), key=lambda each: each[0].action == "reword")
+        readings = sorted(_at(remark, text, start), key=lambda at: at[0].action in _BARE_ACTIONS)
         pair = previous and previous.old and previous.new and _AND_PAIR.match(text, start)
         if previous and pair and start == done and (tail := _TAIL.match(text, pair.end())):
             old, new = _term(remark, pair["old"]), _term(remark, pair["new"])

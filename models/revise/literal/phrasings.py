@@ -10,6 +10,7 @@ LEAD = (
     r"(?:(?:\(?(?:(?:super|tiny|small|minor|very|style|naming|another|one more)[ -]?)?"
     r"(?:nit(?:pick(?:ing|y)?|s)?|minor|style|naming|suggestion|optional|typos?|spelling|grammar"
     r"|wording|cosmetic|trivial|todo|issue|chore|question|thing|thought)(?: \([\w ,-]{1,30}\))?\)?"
+    r"|[EWF]\d{3}"
     r"|\[[\w -]{1,20}\]|please|pls|plz|kindly|maybe|perhaps|probably|just|simply|also|and|then|but"
     r"|so|now|hm+|oh|oops|ok|btw|imo|imho|actually|again|here|same here|ditto|better|rather|really"
     r"|(?:can|could|would|will|should|shall|can't|couldn't|shouldn't|why don't|why can't) (?:you"
@@ -149,7 +150,21 @@ PHRASINGS = (
         r"on (?:one|a single|the same) line",
     ),
     # use double quotes
-    ("requote", r"(?:use|prefer|be) (?P<where>single|double)[ -]quot(?:es|ed|ation marks)"),
+    (
+        "requote",
+        r"(?:(?:strings )?(?:must |should )?use|prefer|be) (?P<where>single|double)[ -]?"
+        r"quot(?:es?|ed|ation marks)(?: strings| quotes)?",
+    ),
+    # start with a capital letter
+    (
+        "capitalise",
+        rf"(?:(?:(?:{_IT}|sentences?) )?(?:{_MODAL} )?(?:start|begin)(?: this| it)? with"
+        r" an? (?:capital|upper ?case)(?: letter)?|capitali[sz]e(?: the)? first (?:letter|word))",
+    ),
+    ("capitalise", rf"capitali[sz]e (?P<old>{_TERM})"),
+    # wrap `run` in backticks
+    ("backtick", rf"(?:wrap|put|surround|enclose) {_OLD} (?:in|with) back-?(?:tick|quote)s"),
+    ("backtick", rf"(?:add |use |missing )?back-?(?:tick|quote)s (?:around|for|on) {_OLD}"),
     # use snake_case
     ("restyle", rf"(?:use|make {_SUBJECT}|{_MODAL} be(?: in)?) {_STYLE}"),
     ("restyle", rf"use {_STYLE} for {_SUBJECT}"),
@@ -332,6 +347,15 @@ PHRASINGS = (
         rf"(?P<new>{MARK}) (?:would be|is|seems) (?:better|clearer|simpler|cleaner|safer|enough"
         r"|more (?:appropriate|idiomatic|accurate|readable|suitable|precise))",
     ),
+    # it's 2020 now
+    (
+        "date",
+        r"(?:it'?s |it is |we're in |(?:(?:this|the year) )?(?:should )?be |(?:update|change|bump)"
+        r"(?: the)?(?: copyright)?(?: year)? to )?(?P<where>20\d\d)"
+        r"(?: now| already)?(?: [:;]-?\))?",
+    ),
+    # an example
+    ("article", r"(?P<where>an? [a-z]{2,30})(?=[.*]?$)"),
     # whose
     ("reword", r"(?P<where>[a-z]{2,30}(?:'[a-z]{1,2})?)(?=[.*]?$)"),
 )

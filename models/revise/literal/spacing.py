@@ -148,7 +148,8 @@ def retabbed(code: Code, *, to_tabs: bool) -> list[Splice]:
 
 
 def _punctuation(code: Code, remark: Remark) -> Iterator[list[Splice]]:
-    for name, mark in PUNCTUATION.items():
+    of_spaces = remark.says(r"spaces? (?:before|after|around)")
+    for name, mark in () if of_spaces else PUNCTUATION.items():
         if not remark.says(rf"\b{name}s?\b") and not (
             remark.says("missing|end") and any(s.text == mark for s in remark.snippets)
         ):

@@ -138,6 +138,7 @@ _REQUEST = _pattern(
     r"|convert"
     r"|capitali[sz]e|reword|rephrase|negate|invert|define|initiali[sz]e|do|go with|name)\b",
     r"->|=>|→|⇒|➜",
+    r"^(?:nit\W{1,3})?is (?:not )?(?:none|null)\W{0,3}$",
 )
 _SHORT_WORDS = 6
 _DESCRIPTION = _pattern(r"\b(?:is|are|was|were|has|have|does|i|we)\b")

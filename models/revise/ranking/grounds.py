@@ -49,6 +49,11 @@ class Grounds:
             return self._wants_words
         if change.shape == "delete" and change.removed.keys() <= MODIFIERS:
             return not any(map(self._doubts_the_modifier, change.removed))
+        if change.shape == "delete" and "=" in change.removed:
+            # A fault in a default value is no reason to drop its parameter.
+            return self._remark.says(r"\bdefault (?:arg|param|value)") and not self._remark.says(
+                REMOVING
+            )
         return self._lowers_a_level_unasked(change) or self._invents_a_receiver(change)
 
     @cached_property

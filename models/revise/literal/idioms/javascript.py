@@ -38,6 +38,7 @@ AWAIT = Idiom(
 )
 
 IDIOMS = (
+    Idiom(r"\bArray<([\w.]{1,60})>", r"\1[]", wanted=r"`[\w.]{1,60}\[\]`"),
     STRICT_EQUALITY,
     AWAIT,
     Idiom(CONCATENATION, lambda m: Template("", "$").of(from_concatenation(m[0]), "`"), _TEMPLATE),

@@ -64,6 +64,16 @@ def _with_keyword(found: re.Match[str]) -> str | None:
     return f"{head}{'' if head.endswith('(') else ', '}{QUOTE})"
 
 
+def _without_shared_default(found: re.Match[str]) -> str | None:
+    """A docstring has to stay first in the body, and lies beyond the commented line."""
+    body = re.compile(r"\n([ \t]+)(?![ \t\"'#]|r[\"'])").match(found.string, found.end())
+    if body is None:
+        return None
+    name, empty, rest, indent = found[1], found[2], found[3], body[1]
+    deeper = indent + ("\t" if "\t" in indent else "    ")
+    return f"{name}=None{rest}\n{indent}if {name} is None:\n{deeper}{name} = {empty}"
+
+
 def _static(found: re.Match[str]) -> str | None:
     indent, name = found.groups()
     method = re.compile(rf".*(?:\n(?:{indent}[ \t].*)?)*").match(found.string, found.end())
@@ -96,6 +106,12 @@ IDIOMS = (
     ),
     Idiom(rf"\bsuper\({NAME}, (?:self|cls)\)", "super()", wanted=r"super\(\)|zero-argument"),
     Idiom(rf"(class {NAME})\(object\)", r"\1", unwanted=r"(?:inherit\w* from |subclass )?`?object"),
+    Idiom(
+        rf"(?:(?<=\()|(?<=, ))({NAME})=(\[\]|\{{\}})([^\n\[\]{{}}]{{0,200}}\):)$",
+        _without_shared_default,
+        wanted=r"mutable default|dangerous default",
+        unwanted=r"mutable (?:default|arg)",
+    ),
     Idiom(r"== ?None\b", "is None", wanted=rf"\bis (?:not )?none|{keyword('is')}"),
     Idiom(r"!= ?None\b", "is not None", wanted=r"\bis (?:not )?none|`is not`"),
     Idiom(rf"\bnot ({OPERAND}) in\b", r"\1 not in", wanted=r"\bnot in\b"),

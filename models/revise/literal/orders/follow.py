@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from models.revise.literal.directives import Directive, read_directives
 from models.revise.literal.edit import Edit, overlap
-from models.revise.literal.orders import adding, naming, removing, replacing, white_space
+from models.revise.literal.orders import adding, naming, prose, removing, replacing, white_space
 from models.revise.literal.orders.named import named_edit
 from models.revise.literal.orders.order import AlreadyDoneError, Order
 from models.revise.literal.quoted import Aligner
@@ -18,7 +18,6 @@ _ACTIONS: Mapping[str, Callable[[Order], Iterator[Edit]]] = {
     "rename": naming.renamed,
     "restyle": naming.restyled,
     "respell": naming.respelled,
-    "reword": naming.reworded,
     "hide": naming.hidden,
     "affix": naming.affixed,
     "swap": replacing.swapped,
@@ -28,6 +27,11 @@ _ACTIONS: Mapping[str, Callable[[Order], Iterator[Edit]]] = {
     "unmodify": removing.unmodified,
     "modify": adding.modified,
     "insert": adding.inserted,
+    "reword": prose.reworded,
+    "article": prose.with_article,
+    "capitalise": prose.capitalised,
+    "backtick": prose.in_backticks,
+    "date": prose.dated,
     "space": white_space.spaced,
     "requote": white_space.requoted,
     "join": white_space.joined,

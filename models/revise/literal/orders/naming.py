@@ -19,7 +19,6 @@ from models.revise.literal.spelling import (
     correction,
     is_word,
     misspelt,
-    mistaken_for,
     repeated_words,
     respell,
     words_on,
@@ -147,12 +146,6 @@ def respelled(order: Order) -> Iterator[Edit]:
         raise AlreadyDoneError
     elif not locate(code, named, code.commented):
         yield from _rightly_spelt(order, named.text)
-
-
-def reworded(order: Order) -> Iterator[Edit]:
-    """The comment is one word, which stands in the prose in another form."""
-    places = mistaken_for(order.code, order.directive.where)
-    yield sure(edit("spelling", places), order.code.pointed and len(places) == 1)
 
 
 def _corrected(code: Code, mistakes: dict[str, str], certain: object) -> Iterator[Edit]:

@@ -8,6 +8,7 @@ from models.revise.literal import spacing
 from models.revise.literal.code import Code
 from models.revise.literal.edit import Edit, Splice, edit
 from models.revise.literal.idioms.inferred import log_levels
+from models.revise.literal.idioms.patterns import EXCEPTION
 from models.revise.literal.layout import reindented
 from models.revise.literal.names import SCALARS, targets
 from models.revise.literal.orders.naming import refuse_if_done
@@ -130,10 +131,14 @@ def used(order: Order) -> Iterator[Edit]:
     if _replaces_the_lines(order, new):
         lines = reindented(code, new.text, code.commented.start)
         yield sure(edit("lines", code.replace_lines(code.commented, lines)))
+    elif respaced := _respaced(code, new):
+        yield sure(edit("spacing", respaced), code.pointed)
     elif any(code.find(new.tokens, code.commented)) and len(new.tokens) < 4:
         return
     elif _LOG_LEVEL.fullmatch(new.text) and (calls := log_levels(code, new.text.lower())):
         yield sure(edit("idiom", calls, shape=1), len(calls) == 1)
+    elif re.fullmatch(EXCEPTION, new.text) and (thrown := list(raised(order))):
+        yield from thrown
     elif new.tokens[1:] == ("(", ")") and _has_arguments(order, new.tokens[0]):
         # `name()` is how people write a function's name. Its arguments stay.
         named = replace(order.directive, new=Snippet(new.tokens[0], new.quoting))
@@ -154,10 +159,19 @@ def used(order: Order) -> Iterator[Edit]:
 def raised(order: Order) -> Iterator[Edit]:
     code, new = order.code, order.directive.new
     starts = [i for i in code.code_on(code.commented) if code.tokens[i] in ("raise", "throw")]
-    if new and new.quoting and is_name(new.text) and len(starts) == 1:
+    if new and new.quoting and all(map(is_name, new.text.split("."))) and len(starts) == 1:
         kind = starts[0] + 1 + (code.token(starts[0] + 1) == "new")
         if is_name(code.token(kind)) and code.token(kind + 1) == "(":
             yield sure(edit("substitute", code.replace(kind, new.text)), code.pointed)
+
+
+def _respaced(code: Code, new: Snippet) -> Splice | None:
+    """Where the code has the snippet with other spaces: `char* p` for `char *p`."""
+    spans = list(code.find(new.tokens, code.commented)) if new.quoting >= Quoting.TICKS else []
+    old = code.text_of(spans[0]) if len(spans) == 1 else new.text
+    return (
+        code.replace(spans[0], new.text) if old != new.text and "\n" not in old + new.text else None
+    )
 
 
 def _bare_form(code: Code, new: Snippet) -> range | None:

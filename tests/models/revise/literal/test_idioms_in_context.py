@@ -8,6 +8,12 @@ from tests.models.revise.marked import posted
 IN_CONTEXT = [
     (
         "a.py",
+        "»def f(a=[]):\n    return a\n",
+        "avoid mutable default arguments",
+        "def f(a=None):\n    if a is None:\n        a = []\n    return a\n",
+    ),
+    (
+        "a.py",
         "def f(x):\n    if x:\n        return 1\n»    else:\n        return 2\n",
         "no need for else after return",
         "def f(x):\n    if x:\n        return 1\n    return 2\n",
