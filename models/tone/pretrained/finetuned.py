@@ -87,8 +87,9 @@ class FineTunedEncoder(SentimentModel):
         device = self._network.device
         for group in hub.similar_lengths(tokens, batch):
             inputs = hub.padded(self._tokenizer, [tokens[index] for index in group], device)
-            logits = self._network(**inputs).logits
-            loss = cross_entropy(logits, targets[group].to(device), reduction="sum")
+            with hub.mixed_precision(device):
+                logits = self._network(**inputs).logits
+                loss = cross_entropy(logits, targets[group].to(device), reduction="sum")
             (loss / len(batch)).backward()
 
     def probabilities(self, texts: Sequence[str]) -> Matrix:

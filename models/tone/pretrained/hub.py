@@ -1,7 +1,7 @@
 """Open a Hugging Face encoder by name or folder, and run it over texts."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -116,6 +116,17 @@ def similar_lengths(tokens: Sequence[Sequence[int]], among: Sequence[int]) -> It
 
 def padded(tokenizer: Any, tokens: Sequence[Sequence[int]], device: Any) -> Any:
     return tokenizer.pad({"input_ids": tokens}, return_tensors="pt").to(device)
+
+
+def mixed_precision(device: Any) -> Any:
+    """bfloat16 products nearly halve training on hardware that has them, and slow it elsewhere."""
+    import torch
+
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast(device.type, torch.bfloat16) if native else nullcontext()
 
 
 def infer(
