@@ -119,7 +119,7 @@ def padded(tokenizer: Any, tokens: Sequence[Sequence[int]], device: Any) -> Any:
 
 
 def mixed_precision(device: Any) -> Any:
-    """bfloat16 products nearly halve training on hardware that has them, and slow it elsewhere."""
+    """bfloat16 speeds up training on hardware that has it, and slows it elsewhere."""
     import torch
 
     if device.type == "cuda":
