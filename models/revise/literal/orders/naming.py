@@ -157,7 +157,12 @@ def _corrected(code: Code, mistakes: dict[str, str], certain: object) -> Iterato
 
 
 def _rightly_spelt(order: Order, right: str) -> Iterator[Edit]:
-    """The comment gives the word as it should be."""
-    for _, sites, facts in targets(order.code, order.remark, right, 1):
+    """The comment gives the word as it should be: a whole token, or else a part of a name."""
+    code = order.code
+    for _, sites, facts in targets(code, order.remark, right, 1):
         if facts["similarity"] >= _ALIKE:
-            yield from first_sure(name_substitutions(order.code, sites, right, renaming=None))
+            yield from first_sure(name_substitutions(code, sites, right, renaming=None))
+            return
+    mistakes = misspelt(code, words_on(code, code.commented))
+    if meant := {wrong: word for wrong, word in mistakes.items() if word == right.lower()}:
+        yield from _corrected(code, meant, certain=True)

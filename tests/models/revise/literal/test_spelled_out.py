@@ -93,6 +93,8 @@ TYPOS = [
     ("a.py", "# Recieve the data", "s/recieve/receive/", "# Receive the data"),
     ("a.js", "function recieveData() {}", "typo: recieve", "function receiveData() {}"),
     ("a.js", "const MAX_LENGHT = 3;", "spelling: length", "const MAX_LENGTH = 3;"),
+    ("a.js", "function recieveAllData() {}", "*receive", "function receiveAllData() {}"),
+    ("a.py", "max_retry_treshold = 3", "typo: threshold", "max_retry_threshold = 3"),
     ("a.md", "It occured in a seperate run.", "typo: seperate", "It occured in a separate run."),
     (
         "a.md",
