@@ -98,6 +98,15 @@ class Code:
             return self.regions[index]
         return offset, offset, Zone.CODE
 
+    @property
+    def commented_offsets(self) -> tuple[int, int]:
+        return self.offsets[self.commented.start], self.offsets[self.commented.stop]
+
+    def in_prose(self, pattern: str) -> list[re.Match[str]]:
+        """The matches on the commented lines whose group `word` is outside code."""
+        matches = re.compile(pattern).finditer(self.text, *self.commented_offsets)
+        return [found for found in matches if self.region_at(found.start("word"))[2]]
+
     @cached_property
     def partner(self) -> dict[int, int]:
         """Each bracket's other half, where the context holds it."""

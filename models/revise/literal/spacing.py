@@ -29,7 +29,7 @@ _SPACED_OPERATORS = frozenset(
 
 
 def _in_lines(code: Code, pattern: str, text: str = "") -> list[Splice]:
-    start, end = code.offsets[code.commented.start], code.offsets[code.commented.stop]
+    start, end = code.commented_offsets
     return [
         Splice(*found.span(), text)
         for found in re.compile(pattern, re.M).finditer(code.text, start, end)
@@ -171,7 +171,7 @@ def _punctuation(code: Code, remark: Remark) -> Iterator[list[Splice]]:
 
 
 def requoted(code: Code, old: str, new: str) -> list[Splice]:
-    start, end = code.offsets[code.commented.start], code.offsets[code.commented.stop]
+    start, end = code.commented_offsets
     strings = [(a, b) for a, b, zone in code.regions if zone == Zone.STRING and start <= a < end]
     plain = [
         (a, b)

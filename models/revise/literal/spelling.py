@@ -1,6 +1,5 @@
 """Typos: a word that the comment spells rightly, or one that the dictionary can mend."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -31,7 +30,7 @@ _SOUND_ALIKE = [
         "lose loose", "whether weather", "principal principle", "were where", "from form",
     )
 ]  # fmt: skip
-_PROSE_WORD = re.compile(r"(?<![\w.`])[A-Za-z]{1,30}(?:'[a-z]{1,2})?(?![\w`(])")
+_PROSE_WORD = r"(?<![\w.`])(?P<word>[A-Za-z]{1,30}(?:'[a-z]{1,2})?)(?![\w`(])"
 _MAX_WORDS = 60
 
 
@@ -124,12 +123,7 @@ def repeated_words(code: Code) -> list[Splice]:
 
 def mistaken_for(code: Code, right: str) -> list[Splice]:
     """Words in the lines' prose that sound like this one, or differ by an apostrophe or an s."""
-    start, end = code.offsets[code.commented.start], code.offsets[code.commented.stop]
-    words = [
-        word
-        for word in _PROSE_WORD.finditer(code.text, start, end)
-        if code.region_at(word.start())[2]
-    ]
+    words = code.in_prose(_PROSE_WORD)
     if any(word[0].lower() == right.lower() for word in words):
         return []
     return [

@@ -73,7 +73,7 @@ class Idiom:
         return [found[0]._replace(text=found[0].text.replace(QUOTE, new.pop()))]
 
     def _rewritten(self, code: Code) -> list[Splice]:
-        start, end = code.offsets[code.commented.start], code.offsets[code.commented.stop]
+        start, end = code.commented_offsets
         found = []
         for match in re.compile(self.old, re.M).finditer(code.text, start, end):
             first, _, zone = code.region_at(match.start())

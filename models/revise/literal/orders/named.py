@@ -33,7 +33,7 @@ def named_edit(code: Code, remark: Remark) -> Edit | None:
 
 def _accounts_for_quotes(code: Code, remark: Remark, splices: list[Splice]) -> bool:
     """Quoted code that is in the lines neither before nor after asks for something else."""
-    start, end = code.offsets[code.commented.start], code.offsets[code.commented.stop]
+    start, end = code.commented_offsets
     both = "".join(f"{code.text[start:end]}\0{apply(code.text, splices, start, end)}".split())
     quoted = (each for each in remark.snippets if each.quoting >= Quoting.BARE)
     return all(

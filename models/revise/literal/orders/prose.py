@@ -13,13 +13,6 @@ _FIRST_WORD = r"(?m)^[^\w`\n]{0,40}(?P<word>[a-z]{1,30})(?=[ ,]|$)"
 _YEAR = r"(?<![\w.])(?P<word>20\d\d)(?![\w-]|\.\d| ?[-–,] ?20\d\d)"
 
 
-def _in_prose(code: Code, pattern: str) -> list[re.Match[str]]:
-    """The matches on the commented lines whose group `word` is outside code."""
-    start, end = code.offsets[code.commented.start], code.offsets[code.commented.stop]
-    matches = re.compile(pattern).finditer(code.text, start, end)
-    return [found for found in matches if code.region_at(found.start("word"))[2]]
-
-
 def _at_one_place(code: Code, kind: str, splices: list[Splice]) -> Edit:
     return sure(edit(kind, splices), code.pointed and len(splices) == 1)
 
@@ -32,7 +25,7 @@ def reworded(order: Order) -> Iterator[Edit]:
 def with_article(order: Order) -> Iterator[Edit]:
     article, noun = order.directive.where.split()
     other = "a" if article == "an" else "an"
-    found = _in_prose(order.code, rf"(?i)\b(?P<word>{other}) {noun}\b")
+    found = order.code.in_prose(rf"(?i)\b(?P<word>{other}) {noun}\b")
     splices = [Splice(*each.span("word"), cased_like(article, each["word"])) for each in found]
     yield _at_one_place(order.code, "spelling", splices)
 
@@ -42,10 +35,10 @@ def capitalised(order: Order) -> Iterator[Edit]:
     # A short word, such as "url", may be meant to be all in capitals.
     if named and named.text.isalpha() and not (named.text.islower() and len(named.text) < 5):
         right = named.text[0].upper() + named.text[1:]
-        found = _in_prose(code, rf"(?i)(?<![\w./`-])(?P<word>{right})(?![\w/`-]|\.\w)")
+        found = code.in_prose(rf"(?i)(?<![\w./`-])(?P<word>{right})(?![\w/`-]|\.\w)")
         splices = [Splice(*each.span(), right) for each in found if each[0] != right]
     else:
-        found = [] if named else _in_prose(code, _FIRST_WORD)[:1]
+        found = [] if named else code.in_prose(_FIRST_WORD)[:1]
         splices = [Splice(*each.span("word"), each["word"].capitalize()) for each in found]
     yield _at_one_place(code, "spelling", splices)
 
@@ -53,7 +46,7 @@ def capitalised(order: Order) -> Iterator[Edit]:
 def in_backticks(order: Order) -> Iterator[Edit]:
     code, named = order.code, order.directive.old
     if named:
-        found = _in_prose(code, rf"(?<![\w`.-])(?P<word>{re.escape(named.text)})(?![\w`(-]|\.\w)")
+        found = code.in_prose(rf"(?<![\w`.-])(?P<word>{re.escape(named.text)})(?![\w`(-]|\.\w)")
         outside = [each for each in found if code.text.count("`", 0, each.start()) % 2 == 0]
         splices = [Splice(*each.span(), f"`{each[0]}`") for each in outside]
         yield _at_one_place(code, "punctuation", splices)
@@ -62,6 +55,6 @@ def in_backticks(order: Order) -> Iterator[Edit]:
 def dated(order: Order) -> Iterator[Edit]:
     """A copyright line's year, or the last of its range."""
     code, year = order.code, order.directive.where
-    found = _in_prose(code, rf"(?i)(?:copyright|\(c\)|©).{{0,80}}?{_YEAR}")
+    found = code.in_prose(rf"(?i)(?:copyright|\(c\)|©).{{0,80}}?{_YEAR}")
     splices = [Splice(*each.span("word"), year) for each in found if each["word"] != year]
     yield _at_one_place(code, "substitute", splices)

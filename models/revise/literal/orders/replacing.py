@@ -168,10 +168,12 @@ def raised(order: Order) -> Iterator[Edit]:
 def _respaced(code: Code, new: Snippet) -> Splice | None:
     """Where the code has the snippet with other spaces: `char* p` for `char *p`."""
     spans = list(code.find(new.tokens, code.commented)) if new.quoting >= Quoting.TICKS else []
-    old = code.text_of(spans[0]) if len(spans) == 1 else new.text
-    return (
-        code.replace(spans[0], new.text) if old != new.text and "\n" not in old + new.text else None
-    )
+    if len(spans) != 1:
+        return None
+    old = code.text_of(spans[0])
+    if old == new.text or "\n" in old + new.text:
+        return None
+    return code.replace(spans[0], new.text)
 
 
 def _bare_form(code: Code, new: Snippet) -> range | None:
