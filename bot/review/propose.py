@@ -17,7 +17,7 @@ from bot.review.triage import Attempt, Skip
 from bot.settings import Policy
 from bot.toolkit import Toolkit
 from models.revise.lines import Span, split_lines
-from models.revise.request import Proposal, Request
+from models.revise.request import Proposal, Request, Turn
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,8 @@ class Proposer:
             return Reason.OUTDATED
         else:
             source, span = text, anchor.span
-        return Request(anchor.path, source, span.first, span.last, attempt.request, attempt.context)
+        thread = tuple(Turn("reviewer", body) for body in attempt.context)
+        return Request(anchor.path, source, span.first, span.last, attempt.request, thread)
 
     def _silence(self, attempt: Attempt, proposal: Proposal) -> Skip | None:
         found = proposal.revised is not None

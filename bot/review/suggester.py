@@ -49,7 +49,7 @@ class Suggester:
         return Verdict(proposal.revised, proposal.confidence, silence is None, reason_text)
 
     def _silence(self, request: Request) -> Reason | None:
-        if any(map(holds_suggestion, (request.comment, *request.thread))):
+        if any(map(holds_suggestion, (request.comment, *(t.body for t in request.thread)))):
             return Reason.HOLDS_SUGGESTION
         if not asks_for_change(request.comment):
             return Reason.NO_REQUEST

@@ -35,7 +35,7 @@ def decide(request: Request, policy: Policy, toolkit: Toolkit, budget: Budget) -
     # The thread's other comments come first, so that none of them settles the request.
     comments = tuple(
         Comment(str(number), "reviewer", body, "", now)
-        for number, body in enumerate((*request.thread, request.comment))
+        for number, body in enumerate((*(t.body for t in request.thread), request.comment))
     )
     span = Span(request.start_line, request.end_line)
     thread = Thread("0", Anchor(request.path, Position.CURRENT, span, _HEAD), comments)

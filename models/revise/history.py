@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from models.errors import NitmendError
-from models.revise.request import Request
+from models.revise.request import Request, Turn
 from models.tables import Field, Record, read_records
 from models.tables.records import quoted
 
@@ -94,7 +94,7 @@ def _line(example: Example) -> bytes:
         "start_line": request.start_line,
         "end_line": request.end_line,
         "comment": request.comment,
-        "thread": request.thread,
+        "thread": [turn.body for turn in request.thread],
         "source": request.source,
         "revised": example.revised,
     }
@@ -119,13 +119,13 @@ def _request(record: Record) -> Request:
     return Request(record.text("path"), source, start, min(end, length), comment, _thread(record))
 
 
-def _thread(record: Record) -> tuple[str, ...]:
+def _thread(record: Record) -> tuple[Turn, ...]:
     thread = record.get("thread") or []
     if not isinstance(thread, list):
-        return (record.text("thread"),)
+        return (Turn("reviewer", record.text("thread")),)
     if not all(isinstance(comment, str) for comment in thread):
         raise record.error("`thread` must be a list of texts.")
-    return tuple(thread)
+    return tuple(Turn("reviewer", body) for body in thread)
 
 
 def _date(record: Record, field: str) -> datetime | None:

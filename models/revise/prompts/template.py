@@ -91,7 +91,8 @@ class TemplatePrompt:
             | {"revised": _fenced(bare_lines(shot.revised))}
             for shot in examples
         ]
-        thread = [said[:MAX_COMMENT_CHARACTERS] for said in request.thread[-MAX_THREAD_COMMENTS:]]
+        turns = request.thread[-MAX_THREAD_COMMENTS:]
+        thread = [turn.body[:MAX_COMMENT_CHARACTERS] for turn in turns]
         try:
             text = self._template.render(fields, thread=thread, examples=shots)
         except (jinja2.TemplateError, TypeError) as error:

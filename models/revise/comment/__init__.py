@@ -1,0 +1,1 @@
+"""The only place that reads English: a comment becomes typed intents."""
