@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from importlib.resources import files
 from itertools import count
 
-from bot.review.facts import Anchor, Comment, Position, PullRequest, Thread
+from bot.forges.facts import Anchor, Comment, Position, PullRequest, Thread
 from models.revise.lines import Span, split_lines
 
 _HEAD = "sample"

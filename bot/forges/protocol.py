@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
 
-from bot.review.facts import Comment, PullRequest, Thread
+from bot.forges.facts import Comment, PullRequest, Thread
 from models.errors import NitmendError
 from models.revise.lines import Span
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
-from bot.review.facts import Comment
+from bot.forges.facts import Comment
 from models.revise.lines import Span
 
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from bot.forges.facts import Comment
 from bot.history.facts import PastThread, Place
 from bot.history.omissions import Omission
 from bot.review.commands import command_in
-from bot.review.facts import Comment
 from bot.review.markers import Marker, Offer, marker_of
 from bot.settings import Policy
 

@@ -6,9 +6,9 @@ from functools import partial
 
 import requests
 
+from bot.forges.facts import Comment, PullRequest
 from bot.forges.protocol import Forge, ForgeError, InternalNotes
 from bot.review import render
-from bot.review.facts import Comment, PullRequest
 from bot.review.markers import Marker, marked, with_marker
 from bot.review.outbox import Outbox
 from bot.settings import Settings

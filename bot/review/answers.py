@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
+from bot.forges.facts import Comment, Position, PullRequest, Thread
 from bot.forges.protocol import Forge, Gone, Rejected
 from bot.review import render
-from bot.review.facts import Comment, Position, PullRequest, Thread
 from bot.review.files import Files
 from bot.review.markers import Marker, Offer, with_marker, without_marker
 from bot.review.outbox import Outbox

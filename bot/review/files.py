@@ -1,7 +1,7 @@
 """The pull request's files as text, each fetched once."""
 
+from bot.forges.facts import Anchor
 from bot.forges.protocol import FileSource
-from bot.review.facts import Anchor
 from models.revise.lines import split_lines
 
 

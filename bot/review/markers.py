@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from bot.review.facts import Comment
+from bot.forges.facts import Account, Comment
 from models.errors import NitmendError
 
 FORMAT_VERSION = 1
@@ -65,15 +65,18 @@ def without_marker(body: str) -> str:
 
 def marker_of(comment: Comment) -> Marker | None:
     """None for a person's comment, whatever it quotes."""
-    match = _MARKER.match(comment.body) if comment.automated else None
+    trusted = comment.automated and comment.account is not Account.STRANGER
+    match = _MARKER.match(comment.body) if trusted else None
     if not match:
         return None
     if int(match[1]) > FORMAT_VERSION:
         raise NitmendError(f"A newer Nitmend wrote {comment.url}. Upgrade this one.")
     try:
-        return Marker.model_validate_json(match[2])
+        marker = Marker.model_validate_json(match[2])
     except ValidationError:
         return None
+    # Only the account that wrote a summary can keep it up to date.
+    return None if marker.kind == "summary" and comment.account is Account.MEMBER else marker
 
 
 def marked(comments: Iterable[Comment]) -> Iterator[tuple[Comment, Marker]]:

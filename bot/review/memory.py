@@ -7,7 +7,7 @@ import struct
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from bot.review.facts import Comment
+from bot.forges.facts import Comment
 from bot.review.reasons import Reason
 from models.tone.verdict import SENTIMENTS, Sentiment
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
+from bot.forges.facts import Comment, Thread
 from bot.forges.protocol import Forge, Gone, Unavailable
-from bot.review.facts import Comment, Thread
 from bot.review.markers import Marker, marked
 from models.revise.lines import Span
 

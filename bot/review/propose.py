@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from bot.forges.facts import Comment, Position, Thread
 from bot.forges.protocol import Placing
 from bot.review import render
 from bot.review.budget import Budget
-from bot.review.facts import Comment, Position, Thread
 from bot.review.files import Files
 from bot.review.markers import Marker, Offer, digest, with_marker
 from bot.review.placement import Block, Change

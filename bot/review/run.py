@@ -8,12 +8,12 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
 
+from bot.forges.facts import Comment, PullRequest
 from bot.forges.protocol import Blocked, Forge, ForgeError, Gone, Rejected, Unavailable
 from bot.review import render
 from bot.review.alerts import Alert, Alerter, AlertError
 from bot.review.answers import Answers
 from bot.review.budget import Budget, MeteredChat
-from bot.review.facts import Comment, PullRequest
 from bot.review.files import Files
 from bot.review.memory import LASTING, MAX_COMMENTS, Memory, Seen
 from bot.review.outbox import Outbox

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
+from bot.forges.facts import Comment, PullRequest
 from bot.forges.protocol import Forge, Gone
-from bot.review.facts import Comment, PullRequest
 from bot.review.markers import Marker, marked, with_marker
 from bot.review.memory import Memory
 from bot.review.outbox import Outbox

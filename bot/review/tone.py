@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from bot.forges.facts import Comment
 from bot.review.budget import Budget, MeteredChat
-from bot.review.facts import Comment
 from bot.toolkit import Toolkit
 from models.chat.protocol import ModelError
 from models.tone.verdict import Tone

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 
+from bot.forges.facts import Comment, Position, PullRequest, Thread
 from bot.review.commands import Command, command_in
-from bot.review.facts import Comment, Position, PullRequest, Thread
 from bot.review.markers import Marker, digest, marked
 from bot.review.memory import Memory
 from bot.review.reasons import Reason

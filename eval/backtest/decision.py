@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from bot.forges.facts import Anchor, Comment, Position, PullRequest, Thread
 from bot.review.budget import Budget
-from bot.review.facts import Anchor, Comment, Position, PullRequest, Thread
 from bot.review.files import Files
 from bot.review.propose import Proposer, Suggestion
 from bot.review.reasons import Reason

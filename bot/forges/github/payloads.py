@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from bot.forges.diff import last_old_lines
+from bot.forges.facts import Anchor, Comment, Position, Thread
 from bot.forges.github.api import Json
-from bot.review.facts import Anchor, Comment, Position, Thread
 from models.revise.lines import Span
 
 # GitHub numbers each kind of comment on its own, so our ids start with the kind.

@@ -6,11 +6,11 @@ from functools import cached_property
 from urllib.parse import quote
 
 from bot.forges.diff import hunk_spans
+from bot.forges.facts import Comment, PullRequest, Thread
 from bot.forges.github import payloads
 from bot.forges.github.api import GitHubApi, Json
 from bot.forges.github.payloads import IN_CONVERSATION, ON_CODE, REVIEW_BODY
 from bot.forges.protocol import MAX_FILE_BYTES, Forbidden, Gone, Rejected
-from bot.review.facts import Comment, PullRequest, Thread
 from bot.settings import REPOSITORY_FILE
 from models.revise.lines import Span
 

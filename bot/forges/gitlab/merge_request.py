@@ -8,13 +8,12 @@ from functools import cache
 from urllib.parse import quote
 
 from bot.forges.diff import hunk_spans
+from bot.forges.facts import Account, Comment, PullRequest, Thread
 from bot.forges.gitlab import payloads
 from bot.forges.gitlab.accounts import Accounts
 from bot.forges.gitlab.api import GitLabApi, Json, project_path
 from bot.forges.gitlab.positions import Anchors, old_line_at
 from bot.forges.protocol import MAX_FILE_BYTES, Forbidden, Gone, Rejected
-from bot.review.facts import Comment, PullRequest, Thread
-from bot.review.markers import marker_of
 from bot.settings import REPOSITORY_FILE
 from models.revise.lines import Span
 
@@ -181,20 +180,11 @@ class GitLabMergeRequest:
     def _comment(self, note: Json) -> Comment:
         automated = self._accounts.is_automated(note.get("author") or {})
         comment = payloads.comment(note, self._url, automated=automated)
-        if automated and comment.author != self._accounts.own_name and not self._stands(comment):
-            return replace(comment, body="")
-        return comment
-
-    def _stands(self, comment: Comment) -> bool:
-        """Whether another bot's note counts as ours, as after a change of token.
-
-        Anyone can make a bot account, so it must be a member. A summary does not count, since
-        only its writer can keep it up to date.
-        """
-        if not (comment.body.startswith("<!--") and self._access_level(comment.author or "")):
-            return False
-        marker = marker_of(comment)
-        return marker is not None and marker.kind != "summary"
+        if not automated or comment.author == self._accounts.own_name:
+            return comment
+        # Anyone can make a bot account. Membership matters only where the note may hold a marker.
+        member = "<!-- nitmend:" in comment.body and self._access_level(comment.author or "")
+        return replace(comment, account=Account.MEMBER if member else Account.STRANGER)
 
     def _own(self, note: Json) -> Comment:
         if "id" not in note:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 
+from bot.forges.facts import Comment
 from bot.forges.gitlab import payloads
 from bot.forges.gitlab.accounts import Accounts
 from bot.forges.gitlab.api import GitLabApi, Json, project_path
 from bot.forges.gitlab.merge_request import GitLabMergeRequest
 from bot.forges.gitlab.positions import Line, ending_at, selected_range
 from bot.history.facts import ChangedFile, Closed, PastThread, Place
-from bot.review.facts import Comment
 from models.revise.lines import Span
 
 

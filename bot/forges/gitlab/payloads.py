@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
+from bot.forges.facts import Comment
 from bot.forges.gitlab.api import Json
-from bot.review.facts import Comment
 
 _VERDICTS = ("approved this merge request", "requested changes", "left review comments")
 

@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from bot.forges.facts import Anchor, Position
 from bot.forges.gitlab import payloads
 from bot.forges.gitlab.api import Json
-from bot.review.facts import Anchor, Position
 from models.revise.lines import Span, split_lines
 
 _LINE_CODE = re.compile(r"_(\d+)_(\d+)$")

@@ -2,8 +2,8 @@
 
 import pytest
 
+from bot.forges.facts import Position
 from bot.forges.protocol import MAX_FILE_BYTES, Forbidden, ForgeError, Gone, Unavailable
-from bot.review.facts import Position
 from models.revise.lines import Span
 from tests.bot.driver import REMOVE, REMOVED, RENAME, RENAMED, SOURCE, codes
 from tests.bot.forges.driver import applied, opened, run

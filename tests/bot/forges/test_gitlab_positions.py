@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.forges.facts import Position
 from bot.forges.gitlab.positions import Anchors, old_line_at
-from bot.review.facts import Position
 from models.revise.lines import Span
 from tests.bot.driver import NEEDS_MODEL, REMOVE, REMOVED, ROUNDED, SOURCE, codes
 from tests.bot.forges.driver import applied, opened, run

@@ -7,8 +7,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from bot.forges.facts import Comment
 from bot.review import render
-from bot.review.facts import Comment
 from bot.review.markers import Marker, marker_of, with_marker
 from bot.review.memory import LASTING, MAX_COMMENTS, Memory, Seen
 from bot.review.placement import Change

@@ -7,6 +7,16 @@ from enum import Enum, auto
 from models.revise.lines import Span
 
 
+class Account(Enum):
+    """How the bot account behind an automated comment stands to ours."""
+
+    OWN = auto()
+    """Ours, or one whose comments we can edit as if they were."""
+    MEMBER = auto()
+    """Another that the project has let in, such as the one that we had before a new token."""
+    STRANGER = auto()
+
+
 @dataclass(frozen=True)
 class Comment:
     id: str
@@ -20,6 +30,7 @@ class Comment:
     """From a bot, or from the account that Nitmend runs as. Only these may carry our markers."""
     internal: bool = False
     """Hidden from the public, so never answered or counted."""
+    account: Account = Account.OWN
 
 
 class Position(Enum):
