@@ -8,7 +8,7 @@ from models.chat.protocol import ChatModel
 from models.tone.verdict import ToneClassifier
 
 if TYPE_CHECKING:
-    from models.revise.generator import Generator
+    from models.revise.llm.generator import Generator
     from models.revise.reviser import Reviser
 
 
@@ -44,7 +44,7 @@ class Toolkit:
         settings = self._settings
         if settings.model is None:
             return None
-        from models.revise.generator import open_generator
+        from models.revise.llm.generator import open_generator
 
         return open_generator(
             settings.model,

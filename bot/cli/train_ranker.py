@@ -55,7 +55,7 @@ def _outcomes(toolkit: Toolkit, settings: Settings, file: Path, limit: int | Non
     requests = [(number, row) for number, row in enumerate(history) if _is_request(row)]
     generator, reviser, pool = toolkit.generator, toolkit.reviser, None
     if generator and generator.shots and settings.examples and settings.examples.samefile(file):
-        from models.revise.examples.pool import ExamplePool
+        from models.revise.llm.examples.pool import ExamplePool
 
         pool = ExamplePool.of(lambda: history)
     console, outcomes = Console(stderr=True), []
@@ -73,7 +73,7 @@ def _outcomes(toolkit: Toolkit, settings: Settings, file: Path, limit: int | Non
                 Outcome(
                     choice.setup,
                     choice.score,
-                    choice.spelled_out,
+                    False,
                     right,
                     choice.proposal.wild_guess,
                 )

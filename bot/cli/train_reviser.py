@@ -14,9 +14,9 @@ from bot.cli.options import as_json
 from models.chat.local import missing_extra
 from models.errors import NitmendError
 from models.revise.history import in_date_order, read_history
-from models.revise.prompts.catalog import open_prompt
-from models.revise.tuning.lessons import TOO_LONG, Lesson, lessons_from, write_chat_lines
-from models.revise.tuning.options import Options
+from models.revise.llm.prompts.catalog import open_prompt
+from models.revise.llm.tuning.lessons import TOO_LONG, Lesson, lessons_from, write_chat_lines
+from models.revise.llm.tuning.options import Options
 
 MAX_VALIDATION_ROWS = 200
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -108,8 +108,8 @@ def _train(
         if whole_model and (folder == out or folder.resolve() == Path(options.base).resolve()):
             raise NitmendError(f"{folder} holds another model. Name an empty folder.")
     try:
-        from models.revise.tuning.export import save_merged
-        from models.revise.tuning.trainer import train
+        from models.revise.llm.tuning.export import save_merged
+        from models.revise.llm.tuning.trainer import train
     except ImportError as error:
         raise NitmendError(missing_extra(error)) from error
     columns = (*Progress.get_default_columns(), TimeElapsedColumn())

@@ -10,7 +10,7 @@ from bot.history.excerpt import excerpt
 from models.revise.history import Example
 
 if TYPE_CHECKING:
-    from models.revise.examples.pool import ExamplePool
+    from models.revise.llm.examples.pool import ExamplePool
 
 _CONTEXT = 10
 _Moment = tuple[datetime, int]
@@ -44,6 +44,6 @@ class Timeline:
 
     @cached_property
     def _pool(self) -> "ExamplePool":
-        from models.revise.examples.pool import ExamplePool
+        from models.revise.llm.examples.pool import ExamplePool
 
         return ExamplePool.of(lambda: (example for _, example in self._known))

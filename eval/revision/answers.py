@@ -8,9 +8,9 @@ from bot.toolkit import Toolkit
 from eval.datasets.revision import Row
 from eval.runs.answers import AnswerCache, CachedGenerator
 from models.errors import NitmendError
-from models.revise.answer import candidates_from_answer
-from models.revise.generator import Generation, Generator
 from models.revise.lines import Span
+from models.revise.llm.answer import candidates_from_answer
+from models.revise.llm.generator import Generation, Generator
 from models.revise.request import Request
 
 _PATIENCE_SECONDS = 600

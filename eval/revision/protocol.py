@@ -14,12 +14,12 @@ from models.chat.backends import LOCAL_PREFIX
 from models.chat.folder import TUNING_FILE
 from models.chat.local import LocalModel, missing_extra
 from models.chat.protocol import ChatModel, ModelError
-from models.revise.examples.pool import ExamplePool
-from models.revise.generator import Generator
 from models.revise.history import Example
-from models.revise.prompts.catalog import open_prompt
-from models.revise.tuning.lessons import lessons_from
-from models.revise.tuning.options import DEFAULT_BASE, Options
+from models.revise.llm.examples.pool import ExamplePool
+from models.revise.llm.generator import Generator
+from models.revise.llm.prompts.catalog import open_prompt
+from models.revise.llm.tuning.lessons import lessons_from
+from models.revise.llm.tuning.options import DEFAULT_BASE, Options
 
 PAPER_SHARE = 0.06
 BASE = Option(DEFAULT_BASE, "The model that is fine-tuned, by Hugging Face name or folder.")
@@ -61,7 +61,7 @@ class Setting:
 
     def _fine_tuned(self, benchmark: Benchmark, context: Context) -> tuple[ChatModel, str]:
         try:
-            from models.revise.tuning.trainer import train
+            from models.revise.llm.tuning.trainer import train
         except ImportError as error:
             raise NotRun(missing_extra(error)) from error
         size = max(_FEWEST_TRAINING_ROWS, round(len(benchmark.train) * self.share))

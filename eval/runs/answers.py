@@ -10,7 +10,7 @@ from eval.runs.files import digest, folder_digest, write_whole
 from models.chat.backends import is_local
 from models.chat.folder import locate
 from models.chat.protocol import Answer, ChatModel, Message, ModelError
-from models.revise.generator import Generation, Generator
+from models.revise.llm.generator import Generation, Generator
 from models.revise.request import Candidate, Request
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 from models.chat.backends import LOCAL_PREFIX, SHIPPED
 from models.errors import NitmendError
 
-SHIPPED_ADAPTER = Path(__file__).resolve().parents[1] / "revise" / "adapter"
+SHIPPED_ADAPTER = Path(__file__).resolve().parents[1] / "revise" / "llm" / "adapter"
 TUNING_FILE = "nitmend.json"
 FORMAT_VERSION = 1
 

@@ -6,36 +6,15 @@ from pathlib import Path
 from typing import Protocol
 
 from models.chat.protocol import ModelError
-from models.revise.checks import restored
-from models.revise.literal.edit import Edit
-from models.revise.literal.remark import MAX_COMMENT_CHARACTERS
-from models.revise.ranking.choices import Choices
-from models.revise.ranking.ranker import LITERAL, PROMPTED, TUNED, Ranker, is_wild_guess, setup_of
+from models.revise.checks import fault_in, normalised
+from models.revise.ranking.best import Scored, built_in_edits, why_no_edit
+from models.revise.ranking.ranker import LITERAL, PROMPTED, TUNED, Ranker
 from models.revise.ranking.storage import load_ranker, shipped_ranker
 from models.revise.request import Candidate, Proposal, Request
 
+MAX_COMMENT_CHARACTERS = 10_000
 MAX_SOURCE_CHARACTERS = 2_000_000
 MAX_COMMENTED_CHARACTERS = 100_000
-_MAX_CHECKS = 8
-_REASONS = {
-    "addition": "adds what the comment quotes",
-    "call": "calls the function that the comment names",
-    "idiom": "makes the rewrite that the comment names",
-    "insert": "adds the code that the comment quotes",
-    "lines": "uses the code that the comment quotes",
-    "modifier": "changes a modifier",
-    "punctuation": "corrects the punctuation",
-    "quoted": "uses the code that the comment quotes",
-    "remove": "removes the lines",
-    "rename": "renames it throughout its scope",
-    "restructure": "restructures the lines",
-    "restyle": "changes the name's letter case",
-    "spacing": "changes the white space",
-    "spelling": "corrects the spelling",
-    "substitute": "substitutes what the comment names",
-    "trim": "removes part of the line",
-    "unwrap": "removes the block's frame",
-}
 
 
 class _Generation(Protocol):
@@ -61,7 +40,6 @@ class Choice:
     proposal: Proposal
     score: float = 0.0
     setup: str = LITERAL
-    spelled_out: bool = False
 
 
 def _nothing(reason: str) -> Choice:
@@ -88,43 +66,47 @@ class Reviser:
     def choose(self, request: Request, *, use_model: bool = True) -> Choice:
         if reason := _out_of_bounds(request):
             return _nothing(reason)
-        choices = Choices(request)
-        if choices.orders.objection:
-            return _nothing(choices.orders.objection)
-        if (certain := choices.orders.certain) and not choices.fault(certain):
-            return self._spelled_out(request, choices, certain)
         if self._generator is None or not use_model:
-            return self._best(request, choices, ())
+            return self._built_in(request)
         try:
             generation = self._generator.generate(request)
         except ModelError as error:
-            best = self._best(request, choices, ())
+            best = self._built_in(request)
             failed = replace(best.proposal, model_failure=str(error), tokens=error.tokens)
             return replace(best, proposal=replace(failed, model_unavailable=error.unavailable))
-        best = self._best(request, choices, generation.candidates)
+        best = self._answered(request, generation.candidates)
         return replace(best, proposal=replace(best.proposal, tokens=generation.tokens))
 
-    def _spelled_out(self, request: Request, choices: Choices, edit: Edit) -> Choice:
-        score = dict(self.ranker.scores(choices.slate(choices.options()))).get(0, -10.0)
-        estimate = self.ranker.calibrations[LITERAL].confidence(score)
-        confidence = max(estimate, self.ranker.spelled_precision, self.min_confidence)
-        return Choice(_proposal(request, choices, edit, confidence), score, spelled_out=True)
+    def _built_in(self, request: Request) -> Choice:
+        edits = built_in_edits(request)
+        return self._choice(edits[0], LITERAL) if edits else _nothing(why_no_edit(request))
 
-    def _best(self, request: Request, choices: Choices, candidates: Sequence[Candidate]) -> Choice:
-        options = choices.options(candidates)
-        if not options:
-            return _nothing("no edit follows from the comment")
-        slate = choices.slate(options)
-        setup, faults = setup_of(slate), []
-        for index, score in self.ranker.scores(slate)[:_MAX_CHECKS]:
-            if fault := choices.fault(options[index].edit):
-                faults.append(fault)
-                continue
-            confidence = self.ranker.calibrations[setup].confidence(score)
-            proposal = _proposal(request, choices, options[index].edit, confidence)
-            wild = is_wild_guess(slate, index, score)
-            return Choice(replace(proposal, wild_guess=wild), score, setup)
-        return _nothing(faults[0])
+    def _answered(self, request: Request, candidates: Sequence[Candidate]) -> Choice:
+        if not candidates:
+            return _nothing("the language model made no edit")
+        answer = candidates[0]
+        source, revised = normalised(request.source), normalised(answer.revised)
+        if fault := fault_in(request.path, source, revised):
+            return _nothing(fault)
+        agreeing = (
+            each.score for each in built_in_edits(request) if each.revised == answer.revised
+        )
+        score = max([-0.5, *agreeing])
+        edit = Scored(answer.revised, score, answer.origin, "the language model's revision")
+        return self._choice(edit, self.setup)
+
+    def _choice(self, edit: Scored, setup: str) -> Choice:
+        proposal = Proposal(
+            edit.revised,
+            self.ranker.calibrations[setup].confidence(edit.score),
+            edit.origin,
+            edit.summary,
+            wild_guess=edit.wild_guess,
+            files=edit.files,
+            caveat=edit.caveat,
+            explanation=edit.explanation,
+        )
+        return Choice(proposal, edit.score, setup)
 
 
 def _out_of_bounds(request: Request) -> str | None:
@@ -138,10 +120,3 @@ def _out_of_bounds(request: Request) -> str | None:
     if sum(map(len, commented)) > MAX_COMMENTED_CHARACTERS:
         return f"the commented lines are over {MAX_COMMENTED_CHARACTERS:,} characters"
     return None
-
-
-def _proposal(request: Request, choices: Choices, edit: Edit, confidence: float) -> Proposal:
-    reason = _REASONS.get(edit.origin.removeprefix("literal."), "the language model's revision")
-    return Proposal(
-        restored(request.source, choices.revised(edit)), confidence, edit.origin, reason
-    )

@@ -7,7 +7,7 @@ from statistics import fmean
 import click
 
 from eval.datasets.revision import for_bot, load, narrowed
-from models.revise.examples.pool import ExamplePool, starter_pool
+from models.revise.llm.examples.pool import ExamplePool, starter_pool
 from tests.support import SHARED
 
 _FEWEST_ROWS = 30

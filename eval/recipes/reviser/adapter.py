@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from eval.recipes.reviser.curriculum import SEED, curriculum
-from models.revise.tuning.options import Options
-from models.revise.tuning.trainer import Outcome, train
+from models.revise.llm.tuning.options import Options
+from models.revise.llm.tuning.trainer import Outcome, train
 
 
 def train_adapter(

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from eval.datasets.revision import Row, load_training, narrowed
 from models.revise.lines import Span, replacement_for, split_lines
-from models.revise.prompts.tuned import TunedPrompt
-from models.revise.tuning.lessons import Lesson, lesson_from
+from models.revise.llm.prompts.tuned import TunedPrompt
+from models.revise.llm.tuning.lessons import Lesson, lesson_from
 
 SEED = 7
 VALIDATION_ROWS = 24

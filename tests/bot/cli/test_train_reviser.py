@@ -7,10 +7,10 @@ from bot.cli.main import main
 from bot.settings import Settings
 from bot.toolkit import Toolkit
 from models.revise.history import read_history
-from models.revise.prompts.tuned import TunedPrompt
-from models.revise.tuning import trainer
-from models.revise.tuning.lessons import lessons_from
-from models.revise.tuning.options import Options
+from models.revise.llm.prompts.tuned import TunedPrompt
+from models.revise.llm.tuning import trainer
+from models.revise.llm.tuning.lessons import lessons_from
+from models.revise.llm.tuning.options import Options
 from tests.fakes.openai import API_KEY, MODEL
 from tests.models.tiny_language_model import tiny_language_model
 from tests.support import invoke, json_lines, write_json_lines

@@ -2,8 +2,8 @@
 
 import pytest
 
-from models.revise.answer import candidates_from_answer
 from models.revise.lines import Span
+from models.revise.llm.answer import candidates_from_answer
 from tests.models.revise.marked import request_for
 
 MARKED = """\

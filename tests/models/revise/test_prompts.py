@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from models.errors import NitmendError
-from models.revise.examples.pool import starter_examples, starter_pool
-from models.revise.generator import open_generator
 from models.revise.history import Example, append_history
-from models.revise.prompts.tuned import TunedPrompt
+from models.revise.llm.examples.pool import starter_examples, starter_pool
+from models.revise.llm.generator import open_generator
+from models.revise.llm.prompts.tuned import TunedPrompt
 from models.revise.request import Request
 from models.revise.syntax import parses_no_worse
 from tests.fakes.openai import API_KEY, MODEL

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from models.revise.edit import Edit, apply_edits, bare_lines
 from models.revise.lines import Span
-from models.revise.reading.alignment import Alignment, align
-from models.revise.reading.blocks import code_blocks
-from models.revise.reading.pairing import WORD, is_elision
+from models.revise.llm.edit import Edit, apply_edits, bare_lines
+from models.revise.llm.reading.alignment import Alignment, align
+from models.revise.llm.reading.blocks import code_blocks
+from models.revise.llm.reading.pairing import WORD, is_elision
 from models.revise.request import Candidate, Request
 
 MAX_ANSWER_CHARACTERS = 40_000

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from models.chat.protocol import Message, ModelError
 from models.revise.history import Example
-from models.revise.prompts.protocol import Prompt
+from models.revise.llm.prompts.protocol import Prompt
 
 UNCHANGED = "the author changed nothing"
 OUT_OF_VIEW = "the change reaches beyond the lines that the prompt shows"

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from models.chat.weights import encode, encode_prompt
-from models.revise.tuning.lessons import Lesson
+from models.revise.llm.tuning.lessons import Lesson
 
 # Sorting this many batches' rows by length leaves little padding, and the order still random.
 _BUCKET = 40

@@ -24,11 +24,11 @@ from string import ascii_lowercase, ascii_uppercase
 import jinja2
 
 from models.chat.protocol import Message, ModelError
-from models.revise.edit import Edit, apply_edits, bare_lines
 from models.revise.history import Example
 from models.revise.lines import Span, replacement_for
-from models.revise.prompts.template import persona_messages
-from models.revise.reading.indentation import indent_of
+from models.revise.llm.edit import Edit, apply_edits, bare_lines
+from models.revise.llm.prompts.template import persona_messages
+from models.revise.llm.reading.indentation import indent_of
 from models.revise.request import Candidate, Request
 
 MAX_ANSWER_TOKENS = 128

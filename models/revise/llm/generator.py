@@ -11,12 +11,12 @@ from models.chat.local import LocalModel
 from models.chat.protocol import ChatModel, ModelError
 from models.errors import NitmendError
 from models.revise.history import read_history
-from models.revise.prompts.catalog import built_in, open_prompt
-from models.revise.prompts.protocol import TUNED, Prompt, Question
+from models.revise.llm.prompts.catalog import built_in, open_prompt
+from models.revise.llm.prompts.protocol import TUNED, Prompt, Question
 from models.revise.request import Candidate, Request
 
 if TYPE_CHECKING:
-    from models.revise.examples.pool import ExamplePool
+    from models.revise.llm.examples.pool import ExamplePool
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def open_generator(
     )
     if compact or not shots:
         return generator
-    from models.revise.examples.pool import ExamplePool, starter_pool
+    from models.revise.llm.examples.pool import ExamplePool, starter_pool
 
     if examples and not examples.is_file():
         raise NitmendError(f"There is no examples file {examples}. `nitmend learn` writes one.")

@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
-from models.revise.reading.indentation import Pair, indent_of
+from models.revise.llm.reading.indentation import Pair, indent_of
 
 WORD = re.compile(r"\w+|[^\w\s]")
 _ALIKE = 0.5

@@ -12,10 +12,10 @@ import jinja2.sandbox
 from models.chat.protocol import Message, ModelError
 from models.errors import NitmendError
 from models.revise import syntax
-from models.revise.answer import candidates_from_answer
-from models.revise.edit import bare_lines
 from models.revise.history import Example
 from models.revise.lines import Span, replacement_for
+from models.revise.llm.answer import candidates_from_answer
+from models.revise.llm.edit import bare_lines
 from models.revise.request import Candidate, Request
 
 MAX_CODE_CHARACTERS = 12_000

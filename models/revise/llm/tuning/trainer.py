@@ -15,14 +15,14 @@ from models.chat.backends import SHIPPED
 from models.chat.folder import SHIPPED_ADAPTER, Tuning, read_tuning
 from models.chat.weights import PLAIN_TEMPLATE, load_base
 from models.errors import NitmendError
-from models.revise.prompts.catalog import built_in
-from models.revise.prompts.protocol import TUNED
-from models.revise.tuning import checkpoint
-from models.revise.tuning.batches import Encoded, answer_loss, batches_of, encode_lessons
-from models.revise.tuning.checkpoint import Progress, Weights
-from models.revise.tuning.export import PROMPT_FILE, save_adapter
-from models.revise.tuning.lessons import Lesson
-from models.revise.tuning.options import Options
+from models.revise.llm.prompts.catalog import built_in
+from models.revise.llm.prompts.protocol import TUNED
+from models.revise.llm.tuning import checkpoint
+from models.revise.llm.tuning.batches import Encoded, answer_loss, batches_of, encode_lessons
+from models.revise.llm.tuning.checkpoint import Progress, Weights
+from models.revise.llm.tuning.export import PROMPT_FILE, save_adapter
+from models.revise.llm.tuning.lessons import Lesson
+from models.revise.llm.tuning.options import Options
 
 CHECKPOINT_SECONDS = 60
 _WARM_UP = 0.04

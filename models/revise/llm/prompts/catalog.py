@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from models.revise.prompts.protocol import TUNED, Prompt
-from models.revise.prompts.template import TemplatePrompt, persona_template
-from models.revise.prompts.tuned import TunedPrompt
+from models.revise.llm.prompts.protocol import TUNED, Prompt
+from models.revise.llm.prompts.template import TemplatePrompt, persona_template
+from models.revise.llm.prompts.tuned import TunedPrompt
 
 PAPER_PROMPTS = ("P1", "P2", "P3")
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from models.revise.prompts.protocol import TUNED
+from models.revise.llm.prompts.protocol import TUNED
 
 DEFAULT_BASE = "HuggingFaceTB/SmolLM2-135M"
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from models.revise.edit import Edit
-from models.revise.reading.indentation import Pair, indent_of, reindented, width_of
-from models.revise.reading.pairing import has_words, is_elision, paired
+from models.revise.llm.edit import Edit
+from models.revise.llm.reading.indentation import Pair, indent_of, reindented, width_of
+from models.revise.llm.reading.pairing import has_words, is_elision, paired
 
 _WRAPPER = re.compile(
     r"\s*((public|private|protected|static|final|async|export|pub) )*"

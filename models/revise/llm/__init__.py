@@ -1,0 +1,1 @@
+"""Asking a language model for an edit: prompts, examples, reading answers, fine-tuning."""
