@@ -10,7 +10,7 @@ from tests.support import NITMEND, SHARED
 
 if __name__ == "__main__":
     with FakeGitHub() as github:
-        load_real_pulls(github, SHARED / "data/pull-requests")
+        load_real_pulls(github, SHARED)
         environment = os.environ | {"GITHUB_API_URL": github.api_url, "GITHUB_TOKEN": github.token}
         command = [NITMEND, "learn", github.repository, *sys.argv[1:]]
         subprocess.run(command, env=environment, check=True)

@@ -204,15 +204,20 @@ def test_github_checks_the_line_against_the_hunk_or_counts_it_from_there(github,
 
 
 def test_real_pull_requests(github, shared, learn):
+    """The data lacks the later files, so two of the changes that were asked for are made here."""
+    mends = {765320135: ("of the from", "of the form"), 1309244245: ("_gef(", "_gej(")}
+
+    def revise(text):
+        for old, new in mends.values():
+            text = text.replace(old, new)
+        return text
+
     github.schema = None
-    load_real_pulls(github, shared / "data/pull-requests")
-    rows = {row.request.comment: row for row in learn(github)}
-    # Two typos on neighbouring lines, mended in one force-push.
-    row = rows["Nit: from -> form"]
-    assert row.revised == row.request.source.replace("curve of the from", "curve of the form")
-    row = rows["What does `gef` refer to?"]
-    assert row.revised == row.request.source.replace("fuzz_ge_gef", "fuzz_ge_gej")
-    assert (
-        rows["Why? recid is not secret."].revised
-        == rows["Why? recid is not secret."].request.source
-    )
+    load_real_pulls(github, shared, revise)
+    rows = {int(row.id.rpartition("/c")[2]): row for row in learn(github)}
+    for comment, (old, new) in mends.items():
+        assert old in rows[comment].request.source
+        assert rows[comment].revised == rows[comment].request.source.replace(old, new)
+    assert {id for id, row in rows.items() if row.revised != row.request.source} == mends.keys()
+    assert len(rows) > 400
+    assert len(rows) + sum(learn.tally["left_out"].values()) == 542, "every thread is accounted for"
