@@ -1,0 +1,1 @@
+"""Lines, tokens, syntax trees, scopes and splices, for any language."""

@@ -1,0 +1,238 @@
+"""The code around a comment, as lines and tokens. It needs no grammar, so it suits any file."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate
+from types import MappingProxyType
+
+from models.revise.code.endings import normalised
+from models.revise.code.splices import Splice
+from models.revise.code.zones import Region, Zone, regions_of
+from models.revise.languages import language_of
+from models.revise.request import Request
+
+CONTEXT_LINES = 40
+"""How far from the commented lines tokens are read."""
+NEARBY_LINES = 3
+"""How far from them an edit may start."""
+
+TOKEN = re.compile(
+    r"\d+(?:\.\d\w*){1,4}|\$?\w+|===?|!==?|<=|>=|&&|\|\||->|=>|::|:=|\+\+|--|\?\.|//|[-+*/|&]=|\S"
+)
+NAME = re.compile(r"\$?[^\W\d]\w*")
+OPENERS, CLOSERS = ("(", "[", "{"), (")", "]", "}")
+
+
+class Code:
+    """`text` has line feeds only, and ends in one. Lines and tokens count from 0.
+
+    Nothing is read from the text until it is asked for.
+    """
+
+    def __init__(
+        self,
+        path: str,
+        text: str,
+        first: int = 0,
+        last: int = 0,
+        files: Mapping[str, str] = MappingProxyType({}),
+        changed: tuple[range, ...] | None = None,
+    ) -> None:
+        self.path = path
+        self.text = text
+        self.language = language_of(path)
+        self.files = files
+        """The pull request's other files, as they are saved. `other` reads one."""
+        self.changed = changed
+        """The lines that the pull request adds or changes, where that is known."""
+        self.lines = text.split("\n")[:-1]
+        self.commented = range(min(first, len(self.lines)), min(last + 1, len(self.lines)))
+        self.nearby = self._widened(NEARBY_LINES)
+        self.context = self._widened(CONTEXT_LINES)
+        # A range that is the whole source, as with a hunk, points at no line in particular.
+        self.pointed = len(self.commented) < len(self.lines) or len(self.lines) == 1
+        self._others: dict[str, Code] = {}
+
+    @classmethod
+    def of(cls, request: Request) -> "Code":
+        changed = request.changed and tuple(range(s.first - 1, s.last) for s in request.changed)
+        first, last = request.start_line - 1, request.end_line - 1
+        text = normalised(request.source)
+        return cls(request.path, text, first, last, request.files, changed)
+
+    def other(self, path: str) -> "Code":
+        """One of `files`. An edit's splices for that file count in this text."""
+        if path not in self._others:
+            self._others[path] = Code(path, normalised(self.files[path]))
+        return self._others[path]
+
+    def _widened(self, by: int) -> range:
+        return range(
+            max(0, self.commented.start - by), min(len(self.lines), self.commented.stop + by)
+        )
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        """Where each line starts, and then where the text ends."""
+        return [0, *accumulate(len(line) + 1 for line in self.lines)]
+
+    @property
+    def commented_offsets(self) -> tuple[int, int]:
+        return self.offsets[self.commented.start], self.offsets[self.commented.stop]
+
+    @cached_property
+    def regions(self) -> tuple[Region, ...]:
+        """The whole file's strings and comments, or the code in a file of prose."""
+        return regions_of(self.language, self.text)
+
+    def region_at(self, offset: int) -> Region:
+        """The string, comment, or stretch of code or prose between them, that holds `offset`."""
+        regions = self.regions
+        after = bisect_right(regions, offset, key=lambda region: region.start)
+        if after and offset < regions[after - 1].end:
+            return regions[after - 1]
+        return Region(
+            regions[after - 1].end if after else 0,
+            regions[after].start if after < len(regions) else len(self.text),
+            Zone.PROSE if self.language.prose else Zone.CODE,
+        )
+
+    @cached_property
+    def _found(self) -> list[re.Match[str]]:
+        start, end = self.offsets[self.context.start], self.offsets[self.context.stop]
+        return list(TOKEN.finditer(self.text, start, end))
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        """Those of the `context`. `starts`, `ends` and `zones` go with them."""
+        return [token[0] for token in self._found]
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return [token.start() for token in self._found]
+
+    @cached_property
+    def ends(self) -> list[int]:
+        return [token.end() for token in self._found]
+
+    @cached_property
+    def zones(self) -> list[Zone]:
+        zones: list[Zone] = []
+        while len(zones) < len(self.starts):
+            region = self.region_at(self.starts[len(zones)])
+            zones += [region.zone] * (bisect_left(self.starts, region.end) - len(zones))
+        return zones
+
+    def in_prose(self, pattern: str) -> list[re.Match[str]]:
+        """The matches on the commented lines whose group `word` is outside code."""
+        matches = re.compile(pattern).finditer(self.text, *self.commented_offsets)
+        return [found for found in matches if self.region_at(found.start("word")).zone]
+
+    @cached_property
+    def partner(self) -> dict[int, int]:
+        """Each bracket's other half, where the context holds it."""
+        pairs: dict[int, int] = {}
+        pending: list[int] = []
+        for index, token in enumerate(self.tokens):
+            if self.zones[index]:
+                continue
+            if token in OPENERS:
+                pending.append(index)
+            elif token in CLOSERS and pending:
+                opener = pending.pop()
+                if OPENERS.index(self.tokens[opener]) == CLOSERS.index(token):
+                    pairs[opener], pairs[index] = index, opener
+        return pairs
+
+    @cached_property
+    def positions(self) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for index, token in enumerate(self.tokens):
+            places[token].append(index)
+        return dict(places)
+
+    def token(self, index: int) -> str:
+        return self.tokens[index] if 0 <= index < len(self.tokens) else ""
+
+    def line_at(self, offset: int) -> int:
+        return min(bisect_right(self.offsets, offset), len(self.lines)) - 1
+
+    def line_of(self, token: int) -> int:
+        return self.line_at(self.starts[token])
+
+    def tokens_between(self, start: int, end: int) -> range:
+        return range(bisect_left(self.starts, start), bisect_left(self.starts, end))
+
+    def tokens_on(self, lines: range | int) -> range:
+        first, stop = (lines, lines + 1) if isinstance(lines, int) else (lines.start, lines.stop)
+        return self.tokens_between(self.offsets[first], self.offsets[stop])
+
+    def code_on(self, lines: range | int) -> list[int]:
+        """The tokens on these lines, outside strings and comments."""
+        return [index for index in self.tokens_on(lines) if not self.zones[index]]
+
+    def find(self, tokens: Sequence[str], lines: range) -> Iterator[range]:
+        """Where these tokens stand in a row, starting on these lines."""
+        within, wanted, free = self.tokens_on(lines), list(tokens), 0
+        for index in self.positions.get(wanted[0], ()) if wanted else ():
+            stop = index + len(wanted)
+            if index in within and index >= free and self.tokens[index:stop] == wanted:
+                free = stop
+                yield range(index, stop)
+
+    def text_of(self, span: range) -> str:
+        return self.text[self.starts[span.start] : self.ends[span.stop - 1]] if span else ""
+
+    def indent(self, line: int) -> str:
+        text = self.lines[line]
+        return text[: len(text) - len(text.lstrip(" \t"))]
+
+    def is_blank(self, line: int) -> bool:
+        return 0 <= line < len(self.lines) and not self.lines[line].strip()
+
+    def is_comment(self, line: int) -> bool:
+        tokens = self.tokens_on(line) if line in self.context else range(0)
+        return bool(tokens) and self.zones[tokens[0]] == self.zones[tokens[-1]] == Zone.COMMENT
+
+    def replace(self, span: range | int, text: str) -> Splice:
+        first, last = (span, span) if isinstance(span, int) else (span.start, span.stop - 1)
+        return Splice(self.starts[first], self.ends[last], text)
+
+    def before(self, token: int, text: str) -> Splice:
+        return Splice(self.starts[token], self.starts[token], text)
+
+    def after(self, token: int, text: str) -> Splice:
+        return Splice(self.ends[token], self.ends[token], text)
+
+    def replace_lines(self, lines: range, new: Iterable[str] = ()) -> Splice:
+        text = "".join(f"{line}\n" for line in new)
+        return Splice(self.offsets[lines.start], self.offsets[lines.stop], text)
+
+    def insert_lines(self, before: int, new: Iterable[str]) -> Splice:
+        return self.replace_lines(range(before, before), new)
+
+    def remove(self, span: range) -> Splice:
+        """Remove these tokens, and the white space that would be left over."""
+        first, last = span.start, span.stop - 1
+        first_line, last_line = self.line_of(first), self.line_of(last)
+        opens_line = first == self.tokens_on(first_line).start
+        closes_line = span.stop == self.tokens_on(last_line).stop
+        start, end = self.starts[first], self.ends[last]
+        if opens_line and closes_line:
+            return self.replace_lines(range(first_line, last_line + 1))
+        if closes_line:
+            return Splice(self.ends[first - 1], end)
+        if first and self.tokens[span.stop] in (")", "]", ";", ","):
+            return Splice(self.ends[first - 1], end)
+        if opens_line or self.ends[first - 1] < start or self.tokens[first - 1] in OPENERS:
+            attached = self.tokens[first] not in CLOSERS and not opens_line
+            glued = attached and self.tokens[span.stop] == "." and self.starts[span.stop] == end
+            return (
+                Splice(self.ends[first - 1], end)
+                if glued
+                else Splice(start, self.starts[span.stop])
+            )
+        return Splice(start, end)
