@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from bot.history.edits import Edit
 from bot.history.omissions import Omission
+from models.revise.line_edits import Edit
 from models.revise.lines import Span
 
 BESIDE = 3

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from bot.history.attribution import Claim, attribute
-from bot.history.edits import Edit, applied
 from bot.history.facts import Archive, Closed
 from bot.history.omissions import Omission
 from bot.history.remarks import Remark, Remarks
@@ -16,6 +15,7 @@ from bot.review.tracking import state_in
 from bot.settings import Policy
 from models.revise.history import Example
 from models.revise.intent import asks_for_change, holds_suggestion
+from models.revise.line_edits import Edit, applied
 from models.revise.request import Request
 from models.revise.syntax import parses_no_worse
 

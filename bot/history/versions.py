@@ -2,9 +2,9 @@
 
 from functools import cached_property
 
-from bot.history.edits import Edit, edits_between, followed
 from bot.history.facts import ChangedFile, MergedPull, Place
 from bot.review.files import Files
+from models.revise.line_edits import Edit, edits_between, followed
 from models.revise.lines import Span, split_lines
 
 Version = tuple[str, str]

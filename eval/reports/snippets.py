@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Literal
 
-from bot.history.edits import edits_between
+from models.revise.line_edits import edits_between
 from models.revise.lines import split_lines, without_ending
 from models.revise.request import Request
 

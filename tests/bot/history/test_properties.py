@@ -2,9 +2,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.history.attribution import Claim, attribute
-from bot.history.edits import applied, edits_between, followed
 from bot.history.excerpt import excerpt
 from models.revise.history import Example
+from models.revise.line_edits import applied, edits_between, followed
 from models.revise.lines import Span
 from models.revise.request import Request
 
