@@ -1,7 +1,9 @@
 """The models that the settings name, each opened on first use and then kept."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
+import threading
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, TypeVar
 
 from bot.settings import Policy, Settings
 from models.chat.protocol import ChatModel
@@ -12,17 +14,38 @@ if TYPE_CHECKING:
     from models.revise.reviser import Reviser
 
 
+_Tool = TypeVar("_Tool")
+
+
+def _kept(make: Callable[["Toolkit"], _Tool]) -> "cached_property[_Tool]":
+    """A cached property that is made once, even when threads ask for it together."""
+
+    @wraps(make)
+    def once(toolkit: "Toolkit") -> _Tool:
+        with toolkit._opening:
+            kept: dict[str, _Tool] = vars(toolkit)
+            if make.__name__ not in kept:
+                kept[make.__name__] = make(toolkit)
+            return kept[make.__name__]
+
+    return cached_property(once)
+
+
 class Toolkit:
-    """Imports are late because most events need only some of these, and start-up is the cost."""
+    """Safe to share between threads.
+
+    Imports are late because most events need only some of these, and start-up is the cost.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._opening = threading.RLock()
 
     @property
     def has_model(self) -> bool:
         return self._settings.model is not None
 
-    @cached_property
+    @_kept
     def chat(self) -> ChatModel | None:
         """None too for a model that was tuned to revise code, and follows no other instruction."""
         settings = self._settings
@@ -39,7 +62,7 @@ class Toolkit:
             timeout=settings.model_timeout,
         )
 
-    @cached_property
+    @_kept
     def generator(self) -> "Generator | None":
         settings = self._settings
         if settings.model is None:
@@ -57,7 +80,7 @@ class Toolkit:
             prompt=settings.prompt,
         )
 
-    @cached_property
+    @_kept
     def reviser(self) -> "Reviser":
         from models.revise.reviser import Reviser
 
@@ -67,13 +90,13 @@ class Toolkit:
         chosen = policy.min_confidence
         return self.reviser.min_confidence if chosen is None else chosen
 
-    @cached_property
+    @_kept
     def shipped_classifier(self) -> ToneClassifier:
         from models.tone.load import load_classifier
 
         return load_classifier(None, None)
 
-    @cached_property
+    @_kept
     def tone_asks_model(self) -> bool:
         from models.tone.load import asks_chat_model
 
@@ -87,7 +110,7 @@ class Toolkit:
             return load_classifier(self._settings.tone_model, chat or self.chat)
         return self._own_classifier
 
-    @cached_property
+    @_kept
     def _own_classifier(self) -> ToneClassifier:
         from models.tone.load import load_classifier
 

@@ -9,7 +9,7 @@ from eval.recipes.ranker.calibrate import calibrated, left_out_results, summary
 from eval.recipes.ranker.cases import training_cases
 from eval.recipes.ranker.fit import fit_ranker
 from eval.revision.answers import tuned_generator
-from models.chat.backends import SHIPPED
+from models.chat.folder import SHIPPED
 from models.revise.ranking.storage import SHIPPED_RANKER, save_ranker
 
 

@@ -16,7 +16,7 @@ from eval.revision.cases import BOT_METRICS, decided_case, stop_on_failure
 from eval.runs.context import Context
 from eval.runs.experiment import Experiment, Option, Outcome, Trial
 from eval.sentiment.cases import TOXICITY_METRICS, tone_cases, toxicity_cases
-from models.chat.backends import SHIPPED
+from models.chat.folder import SHIPPED
 from models.errors import NitmendError
 from models.revise.reviser import CandidateSource, Reviser
 from models.tone.load import load_classifier

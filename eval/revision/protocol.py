@@ -10,8 +10,7 @@ from eval.runs.answers import CachedModel
 from eval.runs.context import Context
 from eval.runs.experiment import Case, NotRun, Option, Outcome, Trial
 from eval.runs.files import digest
-from models.chat.backends import LOCAL_PREFIX
-from models.chat.folder import TUNING_FILE
+from models.chat.folder import LOCAL_PREFIX, TUNING_FILE
 from models.chat.local import LocalModel, missing_extra
 from models.chat.protocol import ChatModel, ModelError
 from models.revise.history import Example

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from eval.runs.files import digest, folder_digest, write_whole
-from models.chat.backends import is_local
-from models.chat.folder import locate
-from models.chat.protocol import Answer, ChatModel, Message, ModelError
+from models.chat.folder import is_local, locate
+from models.chat.protocol import Answer, ChatModel, Message, ModelError, Schema
 from models.revise.llm.generator import Generation, Generator
 from models.revise.request import Candidate, Request
 
@@ -52,9 +51,11 @@ class CachedModel:
     def name(self) -> str:
         return self.model.name
 
-    def complete(self, messages: Sequence[Message], *, max_tokens: int) -> Answer:
+    def complete(
+        self, messages: Sequence[Message], *, max_tokens: int, schema: Schema | None = None
+    ) -> Answer:
         def ask() -> dict[str, Any]:
-            return asdict(self.model.complete(messages, max_tokens=max_tokens))
+            return asdict(self.model.complete(messages, max_tokens=max_tokens, schema=schema))
 
         return Answer(**self.cache.get([[asdict(m) for m in messages], max_tokens], ask))
 

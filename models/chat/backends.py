@@ -1,22 +1,12 @@
 """From a model's name, as users write it, to a back end."""
 
+from models.chat.folder import is_local, locate, read_tuning
 from models.chat.protocol import ChatModel
-
-SHIPPED = "local"
-LOCAL_PREFIX = "local:"
-
-
-def is_local(name: str) -> bool:
-    return name == SHIPPED or name.startswith(LOCAL_PREFIX)
 
 
 def can_chat(name: str) -> bool:
     """Whether the model follows any instruction. One that Nitmend tuned only revises code."""
-    if not is_local(name):
-        return True
-    from models.chat.folder import locate, read_tuning
-
-    return read_tuning(locate(name)) is None
+    return not is_local(name) or read_tuning(locate(name)) is None
 
 
 def open_chat_model(

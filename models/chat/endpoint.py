@@ -8,54 +8,25 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import tenacity
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import ValidationError
 
-from models.chat.protocol import Answer, Message, ModelError
+from models.chat.completion import Completion
+from models.chat.dialect import Dialect
+from models.chat.protocol import Answer, Declined, Message, ModelError, Schema
+from models.chat.reasoning import without_reasoning
 
 if TYPE_CHECKING:
     import openai
 
 ATTEMPTS = 3
 REASONING_ALLOWANCE = 8000
+_LONG_ANSWER_FACTOR = 4
 _BACKOFF = tenacity.wait_exponential(multiplier=0.5) + tenacity.wait_random(0, 0.25)
 
 
-class _Message(BaseModel):
-    content: str | None = None
-    reasoning: str | None = None
-    reasoning_content: str | None = None
-
-
-class _Choice(BaseModel):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class _Details(BaseModel):
-    reasoning_tokens: int | None = None
-
-
-class _Usage(BaseModel):
-    total_tokens: int | None = None
-    completion_tokens_details: _Details | None = None
-
-
-class _Completion(BaseModel):
-    """The part of a response that we use. The client itself validates nothing."""
-
-    choices: list[_Choice] = Field(min_length=1)
-    usage: _Usage | None = None
-
-    @property
-    def reasoned(self) -> bool:
-        details = self.usage and self.usage.completion_tokens_details
-        message = self.choices[0].message
-        shown = message.reasoning or message.reasoning_content
-        inline = (message.content or "").lstrip().startswith("<think>")
-        return bool((details and details.reasoning_tokens) or shown or inline)
-
-
 class Endpoint:
+    """Safe to share between threads."""
+
     def __init__(
         self,
         name: str,
@@ -71,18 +42,21 @@ class Endpoint:
         self._timeout = timeout
         self._sleep = sleep
         self._client: openai.OpenAI | None = None
+        self._lock = threading.Lock()
         # No table of models stays true, so each one's quirks are learned from its answers.
-        self._refused: set[str] = set()
+        self._dialect = Dialect.first_try(self._base_url)
         self._allowance = 0
 
-    def complete(self, messages: Sequence[Message], *, max_tokens: int) -> Answer:
+    def complete(
+        self, messages: Sequence[Message], *, max_tokens: int, schema: Schema | None = None
+    ) -> Answer:
         self._connect()
         deadline = time.monotonic() + self._timeout
         outcome: Future[Answer] = Future()
 
         def work() -> None:
             try:
-                outcome.set_result(self._answer(messages, max_tokens, deadline))
+                outcome.set_result(self._answer(messages, max_tokens, schema, deadline))
             except Exception as error:  # noqa: BLE001 - raised again in the caller's thread
                 outcome.set_exception(error)
 
@@ -96,8 +70,11 @@ class Endpoint:
             raise too_slow(self._timeout) from None
 
     def _connect(self) -> "openai.OpenAI":
-        if self._client is not None:
+        with self._lock:
+            self._client = self._client or self._new_client()
             return self._client
+
+    def _new_client(self) -> "openai.OpenAI":
         if not self._api_key and not self._base_url:
             raise ModelError(
                 "A model is named but no endpoint is. Set OPENAI_API_KEY or OPENAI_BASE_URL, "
@@ -113,7 +90,7 @@ class Endpoint:
 
         try:
             # Self-hosted servers want no key, but the client insists on one.
-            self._client = openai.OpenAI(
+            return openai.OpenAI(
                 base_url=self._base_url, api_key=self._api_key or "none", max_retries=0
             )
         except httpx2.InvalidURL:
@@ -121,34 +98,30 @@ class Endpoint:
                 "OPENAI_BASE_URL is not a URL. Write it like http://localhost:8000/v1.",
                 unavailable=True,
             ) from None
-        return self._client
 
-    def _answer(self, messages: Sequence[Message], max_tokens: int, deadline: float) -> Answer:
-        tokens = 0
-        while True:
-            allowance = self._allowance
+    def _answer(
+        self, messages: Sequence[Message], max_tokens: int, schema: Schema | None, deadline: float
+    ) -> Answer:
+        allowance = self._allowance
+        completion = self._request(messages, max_tokens + allowance, schema, deadline)
+        tokens = completion.tokens(messages)
+        if completion.finish_reason == "length" and not allowance:
+            # Some models think without saying so. Their sign is a limit spent on little text.
+            thought = completion.reasoned or len(completion.text) < max_tokens
+            room = max_tokens + REASONING_ALLOWANCE if thought else max_tokens * _LONG_ANSWER_FACTOR
             try:
-                completion = self._request(messages, max_tokens + allowance, deadline)
+                completion = self._request(messages, room, schema, deadline)
             except ModelError as error:
                 error.tokens += tokens
                 raise
-            choice = completion.choices[0]
-            text = choice.message.content or ""
-            tokens += _tokens_of(completion, messages, text)
-            if choice.finish_reason != "length" or allowance or not completion.reasoned:
-                break
-            self._allowance = REASONING_ALLOWANCE
-        if choice.finish_reason == "length":
-            problem = "The model's answer was cut off at its token limit, so it was not used."
-        elif choice.finish_reason == "content_filter":
-            problem = "The endpoint's content filter withheld the answer."
-        elif not text.strip():
-            problem = "The model's answer was empty."
-        else:
-            return Answer(text, tokens)
-        raise ModelError(problem, unavailable=False, tokens=tokens)
+            tokens += completion.tokens(messages)
+            if thought and completion.finish_reason != "length":
+                self._allowance = REASONING_ALLOWANCE
+        return _whole_answer(completion, messages, tokens)
 
-    def _request(self, messages: Sequence[Message], limit: int, deadline: float) -> _Completion:
+    def _request(
+        self, messages: Sequence[Message], limit: int, schema: Schema | None, deadline: float
+    ) -> Completion:
         import openai
 
         from models.chat import failures
@@ -167,42 +140,42 @@ class Endpoint:
             sleep=self._sleep,
             reraise=True,
         )
+        dialect, lasting = self._dialect, True
         while True:
-            options = self._options(limit)
+            fields = dialect.fields(messages, limit, schema)
             try:
-                body = retrying(self._post, messages, options, deadline)
+                body = retrying(self._post, fields, deadline)
+                break
             except openai.APIError as error:
-                if refused := failures.refused_options(error, options):
-                    self._refused |= refused
-                    continue
-                # Not chained: a server's own message may echo the key or the prompt.
-                raise failures.explain(error, self._timeout) from None
-            with suppress(ValidationError):
-                return _Completion.model_validate_json(body)
-            raise failures.not_a_completion()
+                complaint = failures.complaint(error)
+                plainer = None if complaint is None else dialect.after(complaint, fields)
+                if plainer is None:
+                    # Not chained: a server's own message may echo the key or the prompt.
+                    raise failures.explain(error, self._timeout) from None
+                dialect, lasting = plainer, lasting and not failures.is_about_size(error)
+        if lasting:
+            with self._lock:
+                self._dialect = self._dialect.merged(dialect)
+        with suppress(ValidationError):
+            return Completion.model_validate_json(body)
+        raise failures.not_a_completion()
 
-    def _options(self, limit: int) -> dict[str, Any]:
-        older = "max_completion_tokens" in self._refused
-        wanted = {"temperature": 0, "max_tokens" if older else "max_completion_tokens": limit}
-        return {name: value for name, value in wanted.items() if name not in self._refused}
-
-    def _post(self, messages: Sequence[Message], options: dict[str, Any], deadline: float) -> bytes:
-        # A lone surrogate, which JSON input can carry, cannot be sent.
-        payload: Any = [
-            {"role": message.role, "content": message.content.encode(errors="replace").decode()}
-            for message in messages
-        ]
+    def _post(self, fields: dict[str, Any], deadline: float) -> bytes:
         response = self._connect().chat.completions.with_raw_response.create(
-            model=self.name,
-            messages=payload,
-            timeout=max(deadline - time.monotonic(), 0.001),
-            **options,
+            model=self.name, timeout=max(deadline - time.monotonic(), 0.001), **fields
         )
         return bytes(response.content)
 
 
-def _tokens_of(completion: _Completion, messages: Sequence[Message], text: str) -> int:
-    if completion.usage and completion.usage.total_tokens:
-        return completion.usage.total_tokens
-    # A budget must hold even where the server counts nothing.
-    return (sum(len(message.content) for message in messages) + len(text)) // 3
+def _whole_answer(completion: Completion, messages: Sequence[Message], tokens: int) -> Answer:
+    if completion.finish_reason == "content_filter":
+        raise Declined("The endpoint's content filter withheld the answer.", tokens=tokens)
+    if completion.refused:
+        raise Declined("The model refused to answer.", tokens=tokens)
+    if completion.finish_reason == "length":
+        problem = "The model's answer was cut off at its token limit, so it was not used."
+    elif (text := without_reasoning(completion.text, messages)).strip():
+        return Answer(text, tokens)
+    else:
+        problem = "The model's answer was empty."
+    raise ModelError(problem, unavailable=False, tokens=tokens)

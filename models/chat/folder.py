@@ -5,9 +5,10 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from models.chat.backends import LOCAL_PREFIX, SHIPPED
 from models.errors import NitmendError
 
+SHIPPED = "local"
+LOCAL_PREFIX = "local:"
 SHIPPED_ADAPTER = Path(__file__).resolve().parents[1] / "revise" / "llm" / "adapter"
 TUNING_FILE = "nitmend.json"
 FORMAT_VERSION = 1
@@ -22,6 +23,10 @@ class Tuning(BaseModel, frozen=True):
     persona: bool = False
     plain: bool = False
     """Whether it was trained without its base's chat format."""
+
+
+def is_local(name: str) -> bool:
+    return name == SHIPPED or name.startswith(LOCAL_PREFIX)
 
 
 def locate(name: str) -> str:

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from models.chat.folder import locate
-from models.chat.protocol import Answer, Message, ModelError
+from models.chat.protocol import Answer, Message, ModelError, Schema
+from models.chat.reasoning import without_reasoning
 
 if TYPE_CHECKING:
     from models.chat.search import Found
@@ -24,7 +25,9 @@ class LocalModel:
         # Answers use every core, so running two at once gains nothing.
         self._turn = threading.Lock()
 
-    def complete(self, messages: Sequence[Message], *, max_tokens: int) -> Answer:
+    def complete(
+        self, messages: Sequence[Message], *, max_tokens: int, schema: Schema | None = None
+    ) -> Answer:
         with self._asking(messages) as (model, tokenizer, prompt, room):
             import torch
 
@@ -43,6 +46,7 @@ class LocalModel:
                 pad_token_id=ends[0],
             )[0].tolist()
             text = tokenizer.decode(output[len(prompt) :], skip_special_tokens=True)
+        text = without_reasoning(text, messages)
         if output[-1] in ends and text.strip():
             return Answer(text, len(output))
         if time.monotonic() >= deadline:

@@ -16,15 +16,18 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 API_KEY = "sk-fake-0123456789abcdef"
 MODEL = "unheard-of-model"
+_LIMITS = {"max_tokens", "max_completion_tokens"}
 
 
 @dataclass
 class Reply:
-    text: str | None
+    text: str | list | None
+    """A list is content in parts, as Mistral sends it."""
     finish_reason: str = "stop"
     prompt_tokens: int = 100
     completion_tokens: int = 20
     reasoning_tokens: int = 0
+    refusal: str | None = None
 
 
 @dataclass
@@ -35,6 +38,8 @@ class Failure:
     code: str | None = None
     param: str | None = None
     headers: dict = field(default_factory=dict)
+    in_array: bool = False
+    """Gemini wraps its error in a JSON array."""
 
 
 @dataclass
@@ -58,6 +63,24 @@ class Drop:
 
 
 OUT_OF_CREDIT = Failure(429, "No credit.", "insufficient_quota", "credit_balance_exhausted")
+BAD_KEY_AS_400 = Failure(400, "API key not valid. Please pass a valid API key.", in_array=True)
+NO_BALANCE_AS_400 = Failure(400, "Your credit balance is too low.", "invalid_request_error")
+
+
+def edit(old, new, *, line=1, path=None, confidence=0.85, summary="does what the comment asks"):
+    """The JSON answer for one replacement. With no path, it is in the commented file."""
+    return edits(
+        {"path": path, "line": line, "old": old, "new": new}, confidence=confidence, summary=summary
+    )
+
+
+def edits(*replacements, confidence=0.85, summary="does what the comment asks"):
+    fields = {"verdict": "edit", "summary": summary, "confidence": confidence}
+    return json.dumps(fields | {"edits": replacements})
+
+
+def refusal(verdict="no_change", summary="nothing is asked"):
+    return json.dumps({"verdict": verdict, "summary": summary, "confidence": 0, "edits": []})
 
 
 def fenced(code):
@@ -65,17 +88,23 @@ def fenced(code):
 
 
 class FakeOpenAI:
-    """A step is a string, one of the classes above, or a function from the body to either."""
+    """A step is a string, one of the classes above, or a function from the body to either.
 
-    def __init__(self, default="", *, api_key=API_KEY, refuses=()):
+    It `refuses` some parameters by name, and `ignores` others in silence. It `thinks` for some
+    tokens, unseen, before each answer, and cuts off what then passes the request's limit.
+    """
+
+    def __init__(self, default="", *, api_key=API_KEY, refuses=(), ignores=(), thinks=0):
         self.default = default
         self.api_key = api_key
         self.refuses = set(refuses)
+        self.ignores = set(ignores)
+        self.thinks = thinks
         self.requests = []
         self.asked = threading.Event()
         self._steps = deque()
         self._released = threading.Event()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.fake = self
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
 
@@ -113,11 +142,46 @@ class FakeOpenAI:
         for name in sorted(self.refuses & body.keys()):
             message = f"Unsupported parameter: '{name}' is not supported with this model."
             return Failure(400, message, "invalid_request_error", "unsupported_parameter", name)
+        if problem := _problem_with(body):
+            return Failure(400, problem, "invalid_request_error")
         try:
             step = self._steps.popleft()
         except IndexError:
             step = self.default
-        return step(body) if callable(step) else step
+        step = step(body) if callable(step) else step
+        return self._within_limit(step, body) if isinstance(step, str) else step
+
+    def limit_of(self, body):
+        return next((body[name] for name in _LIMITS & body.keys() - self.ignores), None)
+
+    def _within_limit(self, text, body):
+        limit = self.limit_of(body)
+        if limit is None or self.thinks + len(text) // 4 <= limit:
+            return Reply(text)
+        return Reply(text[: 4 * max(0, limit - self.thinks)] or None, "length")
+
+
+def _problem_with(body):
+    if body.keys() >= _LIMITS:
+        return "Setting 'max_tokens' and 'max_completion_tokens' together is not supported."
+    form = body.get("response_format", {})
+    if form.get("type") == "json_object" and "json" not in str(body["messages"]).lower():
+        return "'messages' must contain the word 'json' to use 'response_format'."
+    if form.get("type") == "json_schema" and not _is_strict(form["json_schema"]["schema"]):
+        return "Invalid schema: every property must be required, and no others allowed."
+    return None
+
+
+def _is_strict(schema):
+    properties = schema.get("properties", {})
+    closed = schema.get("additionalProperties") is False
+    if schema["type"] == "object" and not (closed and set(schema["required"]) == set(properties)):
+        return False
+    return all(map(_is_strict, [*properties.values(), *filter(None, [schema.get("items")])]))
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -143,7 +207,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self._send(200, json.dumps(_completion(step, body["model"])))
             case Failure():
                 error = {name: getattr(step, name) for name in ("message", "type", "code", "param")}
-                self._send(step.status, json.dumps({"error": error}), step.headers)
+                answer = [{"error": error}] if step.in_array else {"error": error}
+                self._send(step.status, json.dumps(answer), step.headers)
             case Raw():
                 self._send(200, step.body, {"Content-Type": step.content_type})
             case Hang(drip=True):
@@ -164,7 +229,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def _completion(reply, model):
-    message = {"role": "assistant", "content": reply.text}
+    message = {"role": "assistant", "content": reply.text, "refusal": reply.refusal}
     return {
         "id": "chatcmpl-1",
         "object": "chat.completion",

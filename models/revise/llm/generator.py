@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from models.chat.backends import is_local, open_chat_model
-from models.chat.folder import locate, read_tuning
+from models.chat.backends import open_chat_model
+from models.chat.folder import is_local, locate, read_tuning
 from models.chat.local import LocalModel
 from models.chat.protocol import ChatModel, ModelError
 from models.errors import NitmendError

@@ -32,13 +32,12 @@ def readings(answer, marked=MARKED, path="cart.py", comment="Guard against zero.
         REVISED,
         f"Sure! Here is the code:\n\n```python\n{REVISED}```\n\nThis avoids the error.",
         f"```\n{NEW}\n```",
-        f"<think>\n```\nreturn 0\n```\n</think>\n```py\n{NEW}\n```",
         f"```\ndef total(self, prices):\n    count = len(prices)\n    {NEW}\n```",
         f"```\nclass Cart:\n    def total(self, prices):\n        # ...\n        {NEW}\n```",
         f"```diff\n-        return sum(prices) / count\n+        {NEW}\n```",
         f"```\n{REVISED}```".replace("\n", "\r\n"),
     ],
-    ids=["bare", "chat", "line", "thinking", "dedented", "elided", "diff", "crlf"],
+    ids=["bare", "chat", "line", "dedented", "elided", "diff", "crlf"],
 )
 def test_every_form_of_one_answer_gives_one_revision(answer):
     assert readings(answer)[0] == REVISED

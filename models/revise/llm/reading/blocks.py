@@ -2,7 +2,6 @@
 
 import re
 
-_REASONING = re.compile(r"\A\s*<(think|thinking|reasoning)>.*?(</\1>|\Z)", re.DOTALL)
 _FENCE = re.compile(r"(\s*)(`{3,}|~{3,})[ \t]*([^`\s]*)[^`]*")
 _INTRODUCTION = re.compile(
     r"\W*(sure|certainly|here|the|this|i|based|revised|improved|updated|corrected|fixed|new)\b"
@@ -15,7 +14,7 @@ _INLINE_CODE = re.compile(r"(`+)([^`]+)\1")
 
 def code_blocks(answer: str, source: list[str]) -> list[tuple[list[str], bool]]:
     """Each run of code, as lines without endings, and whether it was fenced."""
-    text = _REASONING.sub("", answer).replace("\r\n", "\n")
+    text = answer.replace("\r\n", "\n")
     lines = text.split("\n")
     known = {line.strip() for line in source}
     source_has_fences = any(_FENCE.fullmatch(line) for line in source)

@@ -11,8 +11,7 @@ from typing import Any
 import peft
 import torch
 
-from models.chat.backends import SHIPPED
-from models.chat.folder import SHIPPED_ADAPTER, Tuning, read_tuning
+from models.chat.folder import SHIPPED, SHIPPED_ADAPTER, Tuning, read_tuning
 from models.chat.weights import PLAIN_TEMPLATE, load_base
 from models.errors import NitmendError
 from models.revise.llm.prompts.catalog import built_in
