@@ -121,6 +121,8 @@ class Settings(BaseSettings, Policy):
     """The endpoint's key, if it needs one."""
     model_timeout: float = Field(default=60, gt=0)
     """Seconds to wait for the language model's answer."""
+    time_limit: float | None = Field(default=None, gt=0, le=86_400)
+    """Seconds of work on one thread or row. Unset: 30, or 900 with a language model."""
     examples: Path | None = None
     """A history file to draw the few-shot examples from. Unset: the starter pool."""
     shots: int = Field(default=3, ge=0, le=20)

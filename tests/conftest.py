@@ -1,4 +1,6 @@
+import logging
 import os
+from logging.handlers import BufferingHandler
 
 import pytest
 from hypothesis import settings
@@ -29,3 +31,14 @@ def _no_operator_settings(monkeypatch):
     for name in list(os.environ):
         if name.startswith(("NITMEND_", "OPENAI_", "GITHUB_", "GH_", "GITLAB_")):
             monkeypatch.delenv(name)
+
+
+@pytest.fixture(autouse=True)
+def faults():
+    """The bot survives an exception in one thread, but no test may, unless it clears this list."""
+    handler, log = BufferingHandler(capacity=10**6), logging.getLogger("bot.review.guard")
+    handler.setLevel(logging.ERROR)
+    log.addHandler(handler)
+    yield handler.buffer
+    log.removeHandler(handler)
+    assert [record.getMessage() for record in handler.buffer] == []

@@ -28,6 +28,7 @@ _OUTCOMES = (
     Reason.UNPOSTABLE,
     Reason.REJECTED,
     Reason.REFUSED,
+    Reason.TIMED_OUT,
 )
 LASTING = frozenset(_OUTCOMES[1:])
 """The outcomes that stand until the thread changes. Any other is worked out again on each run."""

@@ -23,6 +23,8 @@ class Reason(Enum):
     LOW_CONFIDENCE = "the best edit is below min_confidence"
     OVER_BUDGET = "no edit is spelled out, and this pull request's token budget is spent"
     MODEL_FAILED = "no edit is spelled out, and the language model failed"
+    FAULT = "Nitmend failed on this comment, and its log has the cause"
+    TIMED_OUT = "the work on this comment passed the time limit"
     ALREADY_OFFERED = "the same change is already offered"
     UNPOSTABLE = "the change cannot be shown whole in a comment"
     DELETED = "the comment was deleted meanwhile"
