@@ -149,7 +149,12 @@ class _Handler(BaseHTTPRequestHandler):
 
     def handle_any(self):
         url = urlsplit(self.path)
-        raw = self.rfile.read(int(self.headers.get("Content-Length") or 0))
+        length = int(self.headers.get("Content-Length") or 0)
+        raw = self.rfile.read(length)
+        # A client that was killed while it sent. A real server drops such a request too.
+        if len(raw) < length:
+            self.close_connection = True
+            return
         body = json.loads(raw) if raw else None
         request = Request(self.command, url.path, dict(parse_qsl(url.query)), self.headers, body)
         response = _encoded(self.server.fake.serve(request))
