@@ -15,7 +15,8 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from bot.cli import options
 from bot.forges.repository import open_repository
-from bot.history.facts import Closed
+from bot.history.facts import Archive, Closed
+from bot.history.gerrit.archive import GerritArchive
 from bot.history.learning import Choices, Tally, learn
 from bot.settings import operator_settings
 from models.errors import NitmendError
@@ -41,7 +42,7 @@ _LOG_EVERY = 25
     metavar="LINES",
     help="Keep this many lines around each comment and its change, not the whole file.",
 )
-@click.option("--all-reviewers", is_flag=True, help="Keep comments by people who cannot write.")
+@click.option("--all-reviewers", is_flag=True, help="Keep outsiders' and Gerrit owners' threads.")
 @click.option("--ignore-paths", metavar="PATTERNS", help="Files to skip, comma-separated.")
 @click.option("--ignore-users", metavar="NAMES", help="Accounts to skip, comma-separated.")
 @click.option(
@@ -64,10 +65,11 @@ def command(
     as_json: bool,
     **flags: Any,
 ) -> None:
-    """Mine the merged pull requests of REPO: each review comment, and what came of it.
+    """Mine the merged pull requests of REPO: each review thread, and what came of it.
 
     REPO is OWNER/REPO, or the address of a GitHub repository or a GitLab project. The token comes
-    from GITHUB_TOKEN or NITMEND_GITLAB_TOKEN, and is only used to read.
+    from GITHUB_TOKEN or NITMEND_GITLAB_TOKEN, and is only used to read. For Gerrit, REPO is a
+    folder made by `git clone --mirror`.
     """
     settings = operator_settings(**flags)
     console = Console(stderr=True, highlight=False, markup=False)
@@ -77,16 +79,33 @@ def command(
             console.print(f"Waiting {seconds:.0f} s for the rate limit. It is safe to interrupt.")
         time.sleep(seconds)
 
-    archive = open_repository(repo, settings, longest_wait=max_wait, sleep=sleep).archive()
+    archive: Archive
+    if _names_folder(repo):
+        archive = mirror = GerritArchive(Path(repo))
+        click.get_current_context().call_on_close(mirror.close)
+    else:
+        archive = open_repository(repo, settings, longest_wait=max_wait, sleep=sleep).archive()
     choices = Choices(since and since.replace(tzinfo=UTC), limit, context, all_reviewers)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, disable=not console.is_terminal) as progress:
         task = progress.add_task("Pull requests", total=None)
         bar = partial(progress.track, task_id=task)
         tally = learn(archive, out, settings, choices, bar if console.is_terminal else _logged)
+    if isinstance(archive, GerritArchive) and archive.unreadable_notes:
+        console.print(f"Warning: notes not in Gerrit's JSON form: {archive.unreadable_notes:,}.")
     click.echo(json.dumps(_as_json(tally, out)) if as_json else _as_text(tally, out))
     if tally.failures:
         raise NitmendError(" ".join([*tally.failures[-3:], "The next run resumes there."]))
+
+
+def _names_folder(repo: str) -> bool:
+    """A checkout that happens to be at OWNER/REPO still names the repository on the forge."""
+    folder = Path(repo)
+    if folder.is_absolute() or repo.startswith("."):
+        if not folder.is_dir():
+            raise NitmendError(f"There is no folder {repo}. Give the Gerrit mirror's folder.")
+        return True
+    return folder.is_dir() and ("/" not in repo.rstrip("/") or (folder / "HEAD").is_file())
 
 
 def _logged(pulls: Sequence[Closed]) -> Iterator[Closed]:
@@ -104,6 +123,7 @@ def _as_json(tally: Tally, out: Path) -> dict[str, object]:
         "pull_requests": tally.pulls,
         "changed": tally.changed,
         "unchanged": tally.unchanged,
+        "unattributed": {doubt.code: count for doubt, count in tally.unattributed.most_common()},
         "suggestions": tally.suggestions,
         "left_out": {omission.code: count for omission, count in tally.omitted.most_common()},
         "failures": tally.failures,
@@ -111,13 +131,17 @@ def _as_json(tally: Tally, out: Path) -> dict[str, object]:
 
 
 def _as_text(tally: Tally, out: Path) -> str:
+    unclear = tally.unattributed.total()
     lines = [
         f"Pull requests mined: {tally.pulls:,}",
-        f"Comments added: {tally.changed + tally.unchanged:,} "
-        f"({tally.changed:,} led to a change, {tally.unchanged:,} to none)",
+        f"Comments added: {tally.changed + tally.unchanged + unclear:,} "
+        f"({tally.changed:,} led to a change, {tally.unchanged:,} to none"
+        + (f", {unclear:,} unclear)" if unclear else ")"),
     ]
     if offered := tally.suggestions:
-        lines += [f"Nitmend's suggestions: {offered['applied']} applied, {offered['ignored']} not"]
+        applied, downvoted = offered["applied"], offered["downvoted"]
+        line = f"Nitmend's suggestions: {applied} applied, {offered.total() - applied} not"
+        lines += [line + (f" ({downvoted} with a thumbs-down)" if downvoted else "")]
     if tally.omitted:
         lines += [f"Threads left out: {tally.omitted.total():,}"]
         lines += [f"{count:>7,}  {why.value}" for why, count in tally.omitted.most_common()]

@@ -13,8 +13,8 @@ from bot.review.suggester import Suggester, Verdict
 from bot.settings import load_settings
 from bot.toolkit import Toolkit
 from models.errors import NitmendError
-from models.revise.history import read_requests
 from models.revise.lines import split_lines
+from models.revise.records import read_requests
 from models.revise.request import Request
 from models.revise.reviser import MAX_SOURCE_CHARACTERS
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from bot.history.omissions import Omission
+from bot.history.omissions import Doubt
 from models.revise.line_edits import Edit
 from models.revise.lines import Span
 
@@ -44,7 +44,7 @@ class Claim:
 
 def attribute(
     claim: Claim, rivals: Sequence[Claim], edits: Sequence[Edit], rebased: Callable[[Edit], bool]
-) -> list[Edit] | Omission:
+) -> list[Edit] | Doubt:
     """The comment's own edits. An empty list means that it led to no change."""
     pieces = [piece for edit in edits for piece in _pieces(edit, claim, rivals)]
     nearby = [e for e in pieces if e.distance(claim.span) <= NEARBY]
@@ -52,17 +52,17 @@ def attribute(
     open_to_it = [edit for edit in nearby if standing[edit] >= 0]
     on_it = [e for e in open_to_it if not e.distance(claim.span)]
     if any(map(rebased, on_it)):
-        return Omission.REBASED
+        return Doubt.REBASED
     by_author = [edit for edit in open_to_it if not rebased(edit)]
     own = on_it or [edit for edit in by_author if claim.points_at(edit)]
     beside = [edit for edit in by_author if edit.distance(claim.span) <= BESIDE]
     if not own:
-        return Omission.UNCERTAIN if beside or any(map(claim.names, by_author)) else []
+        return Doubt.UNCERTAIN if beside or any(map(claim.names, by_author)) else []
     own += [e for e in beside if e not in own and standing[e] > 0 and _related(e, own, claim)]
     if sum(max(len(e.old), len(e.new)) for e in own) > len(claim.span) + MAX_EDIT_LINES:
-        return Omission.REWRITTEN
+        return Doubt.REWRITTEN
     if any(standing[edit] == 0 for edit in own):
-        return Omission.SHARED
+        return Doubt.SHARED
     rest = [edit for edit in pieces if edit not in own]
     return [*own, *_consequences(own, rest)]
 

@@ -16,6 +16,7 @@ class Closed:
     updated: datetime
     merged: datetime | None
     """None if it was closed without merging."""
+    author: str | None
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Place:
     """The pull request had added or changed the last of these lines."""
     last_line: str | None = None
     """Its text, where the forge recorded it."""
+    later: tuple[str, str] | None = None
+    """The path and commit of the version that answers the thread. Unset: the merged one."""
+    changed: tuple[Span, ...] | None = None
+    """The lines of the reviewed file that the pull request had added or changed, if known."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from bot.forges.protocol import ForgeError, Gone, Unavailable
 from bot.history.excerpt import excerpt
 from bot.history.facts import Archive, Closed
 from bot.history.mining import mine
-from bot.history.omissions import Omission
+from bot.history.omissions import Doubt, Omission
 from bot.history.store import Store
 from bot.review.markers import digest
 from bot.settings import Policy
@@ -32,6 +32,7 @@ class Tally:
     pulls: int = 0
     changed: int = 0
     unchanged: int = 0
+    unattributed: Counter[Doubt] = field(default_factory=Counter)
     total: int = 0
     """The rows now in the file, earlier runs' too."""
     suggestions: Counter[str] = field(default_factory=Counter)
@@ -39,10 +40,12 @@ class Tally:
     failures: list[str] = field(default_factory=list)
 
     def count(self, examples: Sequence[Example], omissions: Iterable[Omission]) -> None:
-        unchanged = sum(example.revised == example.request.source for example in examples)
+        doubts = [Doubt[each.unattributed.upper()] for each in examples if each.unattributed]
+        changed = sum(example.revised != example.request.source for example in examples)
         self.pulls += 1
-        self.unchanged += unchanged
-        self.changed += len(examples) - unchanged
+        self.changed += changed
+        self.unchanged += len(examples) - changed - len(doubts)
+        self.unattributed.update(doubts)
         self.suggestions.update(example.suggestion for example in examples if example.suggestion)
         self.omitted.update(omissions)
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from bot.history.attribution import Claim, attribute
 from bot.history.facts import Archive, Closed
-from bot.history.omissions import Omission
+from bot.history.omissions import Doubt, Omission
 from bot.history.remarks import Remark, Remarks
 from bot.history.versions import Version, Versions
 from bot.review.markers import Offer
@@ -16,8 +16,12 @@ from bot.settings import Policy
 from models.revise.history import Example
 from models.revise.intent import asks_for_change, holds_suggestion
 from models.revise.line_edits import Edit, applied
-from models.revise.request import Request
+from models.revise.lines import split_lines
+from models.revise.request import Precedent, Request
 from models.revise.syntax import parses_no_worse
+
+_MAX_PRECEDENTS = 30
+_Edits = list[Edit] | Doubt
 
 
 @dataclass(frozen=True)
@@ -25,8 +29,13 @@ class _Located:
     remark: Remark
     claim: Claim
     reviewed: Version
-    merged: Version
+    later: Version | None
+    """None if the file was removed."""
     asks: bool
+
+    @property
+    def file(self) -> str:
+        return (self.later or self.reviewed)[0]
 
 
 def mine(
@@ -35,24 +44,36 @@ def mine(
     """A row, or the reason for none, for each thread that Nitmend did not start."""
     pull = archive.open(closed.number)
     threads = pull.past_threads()
-    remarks = Remarks(threads, policy, cache(pull.can_write), all_reviewers)
+    remarks = Remarks(threads, policy, cache(pull.can_write), all_reviewers, closed.author)
     found = [remarks.of(thread) for thread in threads]
     yield from (each for each in found if isinstance(each, Omission))
     on_lines = [each for each in found if isinstance(each, Remark)]
     wanted_paths = {remark.place.path for remark in on_lines if not remark.omission}
     versions = Versions(pull, closed.head)
-    by_file: dict[Version, list[_Located]] = {}
+    placed: list[_Located] = []
     for remark in on_lines:
         located = _locate(remark, versions) if remark.place.path in wanted_paths else None
         if isinstance(located, _Located):
-            by_file.setdefault(located.merged, []).append(located)
+            placed.append(located)
         if omission := remark.omission or (located if isinstance(located, Omission) else None):
             yield omission
-    for on_file in by_file.values():
-        for each in on_file:
-            if not each.remark.omission:
-                key = f"{archive.name}/{closed.number}/{each.remark.comment.id}"
-                yield _row(key, each, _outcome(each, on_file, versions), closed, versions)
+    kept = [each for each in placed if not each.remark.omission]
+    for index, each in enumerate(kept):
+        on_file = [other for other in placed if other.file == each.file]
+        request = _request(each, kept[:index], versions)
+        fate, edits = _answer(each, on_file, versions)
+        revised = _revised(request, edits)
+        yield Example(
+            id=f"{archive.name}/{closed.number}/{each.remark.comment.id}",
+            request=request,
+            revised=request.source if isinstance(revised, Doubt) else revised,
+            date=each.remark.comment.created,
+            merged=closed.merged,
+            suggestion=fate,
+            later=(each.later and versions.text(each.later)) or "",
+            conversation=remarks.conversation(each.remark.thread),
+            unattributed=revised.code if isinstance(revised, Doubt) else "",
+        )
 
 
 def _locate(remark: Remark, versions: Versions) -> _Located | Omission:
@@ -62,14 +83,51 @@ def _locate(remark: Remark, versions: Versions) -> _Located | Omission:
         return Omission.UNREADABLE
     if (span := versions.reviewed_span(place)) is None:
         return Omission.MISPLACED
-    if (merged := versions.merged(reviewed)) is None:
-        return Omission.FILE_REMOVED
+    later = place.later or versions.merged(reviewed)
     asks = bool(remark.offer) or holds_suggestion(remark.text) or asks_for_change(remark.text)
     claim = Claim(span, remark.text, tuple(span.of(versions.lines(reviewed))))
-    return _Located(remark, claim, reviewed, merged, asks)
+    remains = later is not None and bool(versions.text(later))
+    return _Located(remark, claim, reviewed, later if remains else None, asks)
 
 
-def _outcome(it: _Located, on_file: list[_Located], versions: Versions) -> list[Edit] | Omission:
+def _request(it: _Located, earlier: list[_Located], versions: Versions) -> Request:
+    precedents = [
+        Precedent(e.reviewed[0], e.claim.span.first, e.remark.text, "".join(e.claim.lines))
+        for e in earlier
+        if e.remark.comment.author == it.remark.comment.author
+    ]
+    return Request(
+        it.reviewed[0],
+        versions.text(it.reviewed) or "",
+        it.claim.span.first,
+        it.claim.span.last,
+        it.remark.text,
+        precedents=tuple(precedents[-_MAX_PRECEDENTS:]),
+        changed=it.remark.place.changed,
+    )
+
+
+def _answer(it: _Located, on_file: list[_Located], versions: Versions) -> tuple[str, _Edits]:
+    """What became of Nitmend's suggestion, if it made one, and the author's edits."""
+    offer, fate = it.remark.offer, "ignored"
+    edits = _outcome(it, it.later, on_file, versions) if it.later else Doubt.FILE_REMOVED
+    if offer is None:
+        return "", edits
+    if it.later:
+        all_edits = versions.edits(it.reviewed, it.later)
+        fate, edits = _with_offer(offer, versions.lines(it.reviewed), edits, all_edits)
+    return "downvoted" if fate == "ignored" and offer.state == "downvoted" else fate, edits
+
+
+def _revised(request: Request, edits: _Edits) -> str | Doubt:
+    if isinstance(edits, Doubt):
+        return edits
+    revised = "".join(applied(split_lines(request.source), edits))
+    is_whole = not edits or parses_no_worse(request.path, request.source, revised)
+    return revised if is_whole else Doubt.PARTIAL
+
+
+def _outcome(it: _Located, later: Version, on_file: list[_Located], versions: Versions) -> _Edits:
     """`on_file` is in the order in which the threads were started."""
     rivals, next_round, is_later = [], None, False
     for other in on_file:
@@ -85,11 +143,11 @@ def _outcome(it: _Located, on_file: list[_Located], versions: Versions) -> list[
     def rebased(edit: Edit) -> bool:
         # A revert also leaves no trace in the merged diff, but it replaces the author's own lines.
         own_lines = it.remark.place.added and not edit.distance(it.claim.span)
-        return not own_lines and versions.came_from_base(edit, it.merged[0])
+        return not own_lines and versions.came_from_base(edit, later[0])
 
-    at_merge = attribute(it.claim, rivals, versions.edits(it.reviewed, it.merged), rebased)
-    if next_round is None or at_merge == []:
-        return at_merge
+    answer = attribute(it.claim, rivals, versions.edits(it.reviewed, later), rebased)
+    if next_round is None or answer == []:
+        return answer
     return attribute(it.claim, rivals, versions.edits(it.reviewed, next_round), rebased)
 
 
@@ -105,33 +163,16 @@ def _reviews_the_answer(later: _Located, it: _Located, versions: Versions) -> bo
     return False
 
 
-def _row(
-    key: str, it: _Located, edits: list[Edit] | Omission, closed: Closed, versions: Versions
-) -> Example | Omission:
-    lines, offer, fate = versions.lines(it.reviewed), it.remark.offer, ""
-    if offer:
-        all_edits = versions.edits(it.reviewed, it.merged)
-        fate, edits = _with_offer(offer, lines, edits, all_edits)
-    if isinstance(edits, Omission):
-        return edits
-    span = it.claim.span
-    request = Request(it.reviewed[0], "".join(lines), span.first, span.last, it.remark.text)
-    revised = "".join(applied(lines, edits))
-    if edits and not parses_no_worse(request.path, request.source, revised):
-        return Omission.PARTIAL
-    return Example(key, request, revised, it.remark.comment.created, closed.merged, fate)
-
-
 def _with_offer(
-    offer: Offer, lines: list[str], edits: list[Edit] | Omission, all_edits: list[Edit]
-) -> tuple[str, list[Edit] | Omission]:
+    offer: Offer, lines: list[str], edits: _Edits, all_edits: list[Edit]
+) -> tuple[str, _Edits]:
     """What became of Nitmend's suggestion. An applied one settles which edits were the answer."""
 
     def holds(chosen: list[Edit]) -> bool:
         text = "".join(applied(lines, chosen))
         return state_in(text, offer, thread_outdated=False) == "applied"
 
-    if not isinstance(edits, Omission) and edits and holds(edits):
+    if not isinstance(edits, Doubt) and edits and holds(edits):
         return "applied", edits
     pieces = [piece for edit in all_edits for piece in edit.by_line()]
     if not holds(pieces) or holds([]):

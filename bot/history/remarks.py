@@ -10,6 +10,7 @@ from bot.history.omissions import Omission
 from bot.review.commands import command_in
 from bot.review.markers import Marker, Offer, marker_of
 from bot.settings import Policy
+from models.revise.request import Role, Turn
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Remark:
     offer: Offer | None
     omission: Omission | None
     """Set where it gets no row. It may still be the cause of a change."""
+    thread: PastThread
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Remarks:
     policy: Policy
     can_write: Callable[[str], bool]
     all_reviewers: bool
+    author: str | None
 
     def of(self, thread: PastThread) -> Remark | Omission | None:
         """None for a thread that Nitmend started: it belongs to the comment that it answers."""
@@ -44,7 +47,19 @@ class Remarks:
         comment = root if command and not command.instruction else answered
         text = _request_in(comment)
         omission = self._omission(comment) or (None if text.strip() else Omission.NO_COMMENT)
-        return Remark(comment, text, place, self._offers.get(answered.id), omission)
+        return Remark(comment, text, place, self._offers.get(answered.id), omission, thread)
+
+    def conversation(self, thread: PastThread) -> tuple[Turn, ...]:
+        """Less Nitmend's own comments, and internal notes."""
+        said = (c for c in thread.comments if not c.internal and not self._marker(c))
+        return tuple(Turn(self._role(comment), comment.body) for comment in said)
+
+    def _role(self, comment: Comment) -> Role:
+        if comment.automated:
+            return "bot"
+        if comment.author is not None and comment.author == self.author:
+            return "author"
+        return "reviewer" if self._is_writer(comment) else "outsider"
 
     def _omission(self, comment: Comment) -> Omission | None:
         ignored = self.policy.ignores_user(comment.author)

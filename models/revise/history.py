@@ -2,31 +2,22 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, astuple, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 from models.errors import NitmendError
+from models.revise.adoption import Fate, fate
+from models.revise.records import FORMAT_VERSION, REQUEST_FIELDS, request_in, turns_in
 from models.revise.request import Request, Turn
 from models.tables import Field, Record, read_records
 from models.tables.records import quoted
 
-FORMAT_VERSION = 1
-
-_REQUEST_FIELDS = (
-    Field("id", required=False),
-    Field("path", fallbacks=("file", "filename")),
-    Field("source", fallbacks=("code",)),
-    Field("start_line", fallbacks=("line",)),
-    Field("end_line", required=False),
-    Field("comment", fallbacks=("body", "text")),
-    Field("thread", required=False),
-    Field("format_version", ("version",), required=False),
-)
 _HISTORY_FIELDS = (
-    *_REQUEST_FIELDS,
+    *REQUEST_FIELDS,
     Field("revised"),
     *(Field(name, required=False) for name in ("date", "merged", "suggestion")),
+    *(Field(name, required=False) for name in ("later", "conversation", "unattributed")),
 )
 
 
@@ -35,30 +26,46 @@ class Example:
     id: str
     request: Request
     revised: str
-    """The whole source as the author left it. Equal to the source where nothing changed."""
+    """The source with the author's edit for this comment. Equal to it where none is known."""
     date: datetime | None = None
     merged: datetime | None = None
     """When `revised` became known."""
     suggestion: str = ""
-    """What became of Nitmend's own suggestion, if it made one: `applied` or `ignored`."""
+    """What became of Nitmend's own suggestion, if any: `applied`, `ignored` or `downvoted`."""
+    later: str | None = None
+    """The author's later version of the source, with all their edits. Empty if they removed it."""
+    conversation: tuple[Turn, ...] = ()
+    """The whole thread. It shows what came of the comment, so it is never input."""
+    unattributed: str = ""
+    """Why `revised` holds no edit, though the code changed."""
 
+    @property
+    def outcome(self) -> str:
+        """What adoption is judged against."""
+        return self.revised if self.later is None else self.later
 
-def read_requests(path: Path | str) -> Iterator[tuple[object, Request]]:
-    """Each request with its id as the file typed it, or else the number of its record."""
-    for number, record in enumerate(read_records(path, _REQUEST_FIELDS), 1):
-        key = record.get("id")
-        typed = key if isinstance(key, int | float) else record.text("id")
-        yield number if key is None else typed, _request(record)
+    def fate(self, revised: str) -> Fate:
+        return fate(self.request.source, revised, self.outcome)
 
 
 def read_history(path: Path | str) -> Iterator[Example]:
     for number, record in enumerate(read_records(path, _HISTORY_FIELDS), 1):
-        request = _request(record)
+        request = request_in(record)
         if record.values.get("revised") is None:
             raise record.error("`revised` has no value. Where nothing changed, repeat the source.")
-        key = record.text("id") or str(number)
-        dates = _date(record, "date"), _date(record, "merged")
-        yield Example(key, request, record.text("revised"), *dates, record.text("suggestion"))
+        # A table cannot tell a removed file from an empty cell, so the reason does.
+        has_later = record.get("later") is not None or record.get("unattributed") is not None
+        yield Example(
+            id=record.text("id") or str(number),
+            request=request,
+            revised=record.text("revised"),
+            date=_date(record, "date"),
+            merged=_date(record, "merged"),
+            suggestion=record.text("suggestion"),
+            later=record.text("later") if has_later else None,
+            conversation=turns_in(record, "conversation"),
+            unattributed=record.text("unattributed"),
+        )
 
 
 def in_date_order(examples: Iterable[Example]) -> list[Example]:
@@ -94,38 +101,16 @@ def _line(example: Example) -> bytes:
         "start_line": request.start_line,
         "end_line": request.end_line,
         "comment": request.comment,
-        "thread": [turn.body for turn in request.thread],
+        "thread": list(map(asdict, request.thread)),
+        "conversation": list(map(asdict, example.conversation)),
+        "precedents": list(map(asdict, request.precedents)),
+        "changed": request.changed and list(map(astuple, request.changed)),
+        "unattributed": example.unattributed or None,
         "source": request.source,
         "revised": example.revised,
+        "later": example.later,
     }
     return json.dumps(record).encode() + b"\n"
-
-
-def _request(record: Record) -> Request:
-    if record.get("format_version") is not None:
-        version = record.integer("format_version")
-        if version > FORMAT_VERSION:
-            raise record.error(
-                f"format version {version} is newer than {FORMAT_VERSION}. Upgrade Nitmend."
-            )
-    source = record.text("source")
-    start = record.integer("start_line")
-    end = start if record.get("end_line") is None else record.integer("end_line")
-    length = source.count("\n") + (not source.endswith("\n"))
-    # Editors show an empty line after the last line feed, so a range may end there.
-    if not 1 <= start <= min(end, length) or end > source.count("\n") + 1:
-        raise record.error(f"lines {start} to {end} are not within the source's 1 to {length}.")
-    comment = record.text("comment")
-    return Request(record.text("path"), source, start, min(end, length), comment, _thread(record))
-
-
-def _thread(record: Record) -> tuple[Turn, ...]:
-    thread = record.get("thread") or []
-    if not isinstance(thread, list):
-        return (Turn("reviewer", record.text("thread")),)
-    if not all(isinstance(comment, str) for comment in thread):
-        raise record.error("`thread` must be a list of texts.")
-    return tuple(Turn("reviewer", body) for body in thread)
 
 
 def _date(record: Record, field: str) -> datetime | None:

@@ -30,6 +30,7 @@ class GitHubArchive:
                 head=pull["head"]["sha"],
                 updated=datetime.fromisoformat(pull["updated_at"]),
                 merged=datetime.fromisoformat(merged) if merged else None,
+                author=(pull.get("user") or {}).get("login"),
             )
 
     def open(self, number: int) -> "MergedGitHubPull":

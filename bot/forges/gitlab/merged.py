@@ -35,7 +35,8 @@ class GitLabArchive:
             updated = datetime.fromisoformat(request["updated_at"])
             # An imported merge request may have no date for its merge.
             merged = datetime.fromisoformat(request.get("merged_at") or request["updated_at"])
-            yield Closed(request["iid"], payloads.head(request), updated, merged)
+            author = (request.get("author") or {}).get("username")
+            yield Closed(request["iid"], payloads.head(request), updated, merged, author)
 
     def open(self, number: int) -> "MergedRequest":
         return MergedRequest(self._api, self._project, number, self._accounts)

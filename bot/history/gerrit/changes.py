@@ -82,14 +82,16 @@ def _change(repository: Repository, meta: Meta, log: Mapping[str, _Update]) -> C
     status = next((update for update in updates if "status" in update.trailers), None)
     if status is None or status.trailers["status"] != "merged":
         return None
-    commits = (update.trailers.get("commit") for update in reversed(updates))
+    commits = [each.trailers["commit"] for each in reversed(updates) if "commit" in each.trailers]
+    if not commits:
+        return None
     notes = [comments_in(note) for note in repository.files_under(f"{meta.commit}^{{tree}}")]
     comments = [comment for note in notes for comment in note or ()]
     return Change(
         meta.number,
         updates[-1].account,
         status.date,
-        tuple(dict.fromkeys(filter(None, commits))),
+        tuple(dict.fromkeys(commits)),
         tuple(sorted(comments, key=lambda each: (each.written, each.path, each.line))),
         notes.count(None),
     )

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 from bot.history.gerrit.git import Repository
 from models.errors import NitmendError
-from models.revise.line_edits import edits_between
+from models.revise.line_edits import Edit, edits_between
 from models.revise.lines import Span, split_lines
 
 _KEPT = 256
@@ -22,13 +22,21 @@ class PatchSets:
     def new_name(self, commit: str, later: str, path: str) -> str | None:
         return self._renames(commit, later).get(path)
 
+    def patch(self, commit: str, path: str) -> str:
+        """Only the lines that the patch set removes and adds."""
+        sides = (side for e in self._undoing(commit, path) for side in (("-", e.new), ("+", e.old)))
+        return "\n".join(sign + line.rstrip("\n") for sign, lines in sides for line in lines)
+
     def _changed_lines(self, commit: str, path: str) -> tuple[Span, ...]:
         """Those that the patch set adds or changes."""
+        return tuple(edit.span for edit in self._undoing(commit, path) if edit.old)
+
+    def _undoing(self, commit: str, path: str) -> list[Edit]:
+        """The edits from the patch set's file back to its parent's."""
         base = self.text(f"{commit}^", path)
         if base is None:
             base = self.text(f"{commit}^", self.changed_paths(commit).get(path, path)) or ""
-        edits = edits_between(split_lines(self.text(commit, path) or ""), split_lines(base))
-        return tuple(edit.span for edit in edits if edit.old)
+        return edits_between(split_lines(self.text(commit, path) or ""), split_lines(base))
 
     def _text(self, commit: str, path: str) -> str | None:
         """None unless it is UTF-8 text."""

@@ -39,6 +39,11 @@ def test_a_row_holds_the_comment_its_lines_and_only_its_own_change(forge, learn)
     assert (request.path, request.start_line, request.end_line) == ("run.py", 20, 21)
     assert (request.source, request.comment, request.thread) == (CODE, "Please retry these.", ())
     assert row.revised == changed(CODE, 20, 21)
+    assert row.later == "import os\n" + changed(CODE, 20, 21, 50)
+    assert [(turn.by, turn.body) for turn in row.conversation] == [
+        ("reviewer", "Please retry these."),
+        ("author", "Done."),
+    ]
     assert row.date
     assert row.merged
     assert not forge.writes
@@ -114,8 +119,8 @@ def test_a_revert_is_the_authors_change(forge, learn):
 
 
 def test_what_a_rebase_brings_in_is_not(rebased, learn):
-    assert revisions(learn(rebased)) == {"Retry 41.": changed(CODE, 41)}
-    assert learn.tally["left_out"] == {"rebased": 1}
+    assert revisions(learn(rebased)) == dict.fromkeys(["Retry 39.", "Retry 41."], changed(CODE, 41))
+    assert learn.tally["unattributed"] == {"rebased": 1}
 
 
 @pytest.fixture
@@ -140,17 +145,19 @@ def rebased(forge):
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
 )
-def test_what_cannot_be_attributed_is_left_out_and_counted(forge, learn, push, reason):
+def test_what_cannot_be_attributed_is_kept_with_no_edit(forge, learn, push, reason):
     merged(forge, {20: "Please retry this."}, push)
-    assert learn(forge) == []
-    assert learn.tally["left_out"] == {reason: 1}
+    [row] = learn(forge)
+    assert (row.revised, row.unattributed) == (CODE, reason)
+    assert row.later == (push if isinstance(push, str) else "")
+    assert (learn.tally["unattributed"], learn.tally["unchanged"]) == ({reason: 1}, 0)
 
 
-def test_one_change_for_two_requests_is_left_out(forge, learn):
+def test_one_change_for_two_requests_belongs_to_neither(forge, learn):
     push = CODE.replace("step_20(job)\nstep_21(job)\n", "both(job)\n")
     merged(forge, {20: "Please retry this.", 21: "Please log this."}, push)
-    assert learn(forge) == []
-    assert learn.tally["left_out"] == {"shared": 2}
+    assert [(row.revised, row.later) for row in learn(forge)] == [(CODE, push)] * 2
+    assert learn.tally["unattributed"] == {"shared": 2}
 
 
 def test_a_commit_that_the_forge_has_lost_is_left_out(forge, learn):
@@ -186,10 +193,10 @@ def test_the_comments_of_whoever_runs_it_are_kept(forge, learn):
 
 
 def test_context_cuts_a_row_down(forge, learn):
-    merged(forge, {20: "Retry."}, changed(CODE, 20))
+    merged(forge, {20: "Retry."}, changed(CODE, 5, 20, 50))
     [row] = learn(forge, "--context", "1")
     assert (row.request.source, row.request.start_line) == (CODE[CODE.index("step_19") :][:39], 2)
-    assert row.revised == changed(row.request.source, 20)
+    assert row.revised == row.later == changed(row.request.source, 20)
 
 
 def test_github_checks_the_line_against_the_hunk_or_counts_it_from_there(github, learn):

@@ -40,7 +40,8 @@ def test_an_applied_suggestion_settles_a_change_that_two_comments_claim(forge, l
     pull.comment_on("shop.py", 7, "Please use the logger.")
     pull.push({"shop.py": "import os\n" + REMOVED + "\n\nmain()\n"})
     pull.merge()
-    [row] = learn(forge)
+    row, rival = learn(forge)
+    assert rival.unattributed == "shared"
     assert (row.request.comment, row.suggestion, row.revised) == (REMOVE, "applied", REMOVED)
 
 

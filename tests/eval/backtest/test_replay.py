@@ -101,7 +101,7 @@ def test_a_model_that_goes_down_stops_the_run_and_keeps_what_is_done(backtest, m
     [
         ([], (), "holds no comment"),
         ([request("Kiwi"), MATCH | {"start_line": 99}], (), "line 2"),
-        ([MATCH | {"format_version": 2}], (), "Upgrade"),
+        ([MATCH | {"format_version": 99}], (), "Upgrade"),
         ([MATCH], ("--since", "2024-01-01"), "2024-01-01 or later"),
         ([request("Kiwi")], ("--out", "history.jsonl"), "the history itself"),
         ([request("Kiwi")], ("--out", "history.jsonl/page.html"), "Cannot write"),
