@@ -7,10 +7,10 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from bot.review.placement import Change
-from bot.review.propose import Suggestion
+from bot.review.change import Change
 from bot.review.render import diff_lines
 from bot.review.report import Decision, Report
+from bot.review.suggestion import Suggestion
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
@@ -46,7 +46,12 @@ def _show_decision(decision: Decision, console: Console) -> None:
     verdict = f"{decision.action}: {decision.reason}{confidence}"
     if isinstance(outcome, Suggestion):
         _indented([_text(verdict, "bold green")], console)
-        show_change(outcome.change, console)
+        for change in outcome.changes:
+            if change.path != outcome.thread.anchor.path:
+                _indented([_text(change.path, "cyan")], console)
+            show_change(change, console)
+        if outcome.caveat:
+            _indented([_text(f"Note: {outcome.caveat}", "yellow")], console)
     else:
         _indented([_text(verdict, "dim")], console)
     console.print()

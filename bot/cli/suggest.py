@@ -58,7 +58,7 @@ def _print_diff(request: Request, verdict: Verdict) -> None:
     from rich.console import Console
 
     from bot.cli.report_view import show_change
-    from bot.review.placement import Change
+    from bot.review.change import Change
 
     console = Console()
     if verdict.revised is None:

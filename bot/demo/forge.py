@@ -55,8 +55,12 @@ class SampleForge:
     def file(self, path: str, commit: str) -> bytes:
         return self._files[path].encode()
 
-    def hunks(self, path: str) -> list[Span]:
-        return [Span(1, len(split_lines(self._files[path])))]
+    def patch(self, path: str) -> str:
+        lines = split_lines(self._files[path])
+        return f"@@ -0,0 +1,{len(lines)} @@\n" + "".join(f"+{line}" for line in lines)
+
+    def changed_paths(self) -> list[str]:
+        return list(self._files)
 
     def reply(self, thread: Thread, body: str) -> Comment:
         comment = self._add(body)

@@ -31,6 +31,13 @@ class Comment:
     internal: bool = False
     """Hidden from the public, so never answered or counted."""
     account: Account = Account.OWN
+    own: bool = False
+    """By the account whose token we hold, where the forge tells which that is."""
+    edited: datetime | None = None
+    stale_suggestion: bool = False
+    """The forge says that its suggestion is applied, or can no longer be."""
+    downvotes: int | None = None
+    """Thumbs down. None where it takes a request of its own to learn that."""
 
 
 class Position(Enum):
@@ -62,6 +69,14 @@ class Thread:
 
 
 @dataclass(frozen=True)
+class Spot:
+    """Lines of the head on which to start a thread."""
+
+    path: str
+    span: Span
+
+
+@dataclass(frozen=True)
 class PullRequest:
     url: str
     author: str | None
@@ -75,6 +90,8 @@ class PullRequest:
     labels: frozenset[str] = frozenset()
     gaps: tuple[str, ...] = ()
     """What the forge would not tell, as warnings for the user."""
+    has_drafts: bool = False
+    """Our account is known to have a review here that it has not submitted."""
 
     @property
     def comments(self) -> list[Comment]:

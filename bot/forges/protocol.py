@@ -22,6 +22,10 @@ class Unavailable(ForgeError):
         self.retry_after = retry_after
 
 
+class Throttled(Unavailable):
+    """Refused for coming too fast. Nothing was stored, so it is safe to send again."""
+
+
 class Forbidden(ForgeError):
     """The token is valid but lacks a permission."""
 
@@ -44,8 +48,8 @@ class FileSource(Protocol):
         ...
 
 
-class Placing(Protocol):
-    """Where on a pull request a suggestion can go."""
+class ChangedFiles(FileSource, Protocol):
+    """A pull request's files, and where in them a suggestion can go."""
 
     @property
     def reach(self) -> int:
@@ -55,12 +59,16 @@ class Placing(Protocol):
         """
         ...
 
-    def hunks(self, path: str) -> Sequence[Span]:
-        """The head's lines on which `start_thread` may be used. A thread lies in one of them."""
+    def patch(self, path: str) -> str:
+        """The file's hunks, within which `start_thread` may be used. Empty if none is shown."""
+        ...
+
+    def changed_paths(self) -> Sequence[str]:
+        """The files that the pull request adds or changes."""
         ...
 
 
-class Forge(FileSource, Placing, Protocol):
+class Forge(ChangedFiles, Protocol):
     """One pull request on one forge. A method that creates something sends it at most once."""
 
     def settings_file(self) -> str | None:

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from bot.forges.facts import Comment, Position, PullRequest, Thread
+from bot.forges.facts import Comment, Position, PullRequest, Spot, Thread
 from bot.forges.protocol import Forge, Gone, Rejected
 from bot.review import render
 from bot.review.files import Files
 from bot.review.markers import Marker, Offer, with_marker, without_marker
 from bot.review.outbox import Outbox
-from bot.review.propose import Suggestion
 from bot.review.reasons import Reason
+from bot.review.suggestion import Suggestion
 from bot.review.tracking import state_in
 from bot.review.triage import Skip
 
@@ -43,7 +43,7 @@ class Answers:
             self._suggest(suggestion)
         except Rejected:
             diff = suggestion.as_diff()
-            if suggestion.in_thread or not render.survives_markdown(diff.body):
+            if not suggestion.places or not diff.can_be_posted:
                 raise
             self._suggest(diff)
             return diff
@@ -83,22 +83,27 @@ class Answers:
             if state != "offered":
                 offer = marker.offer.model_copy(update={"state": state})
                 marker = marker.model_copy(update={"offer": offer})
-                body = with_marker(marker, render.retired(without_marker(comment.body), state))
+                body = with_marker(marker, render.folded(without_marker(comment.body), state))
                 with suppress(Gone, Rejected):
                     self._forge.edit(comment, body)
                 self._posted[asked] = comment, marker
 
     def _suggest(self, suggestion: Suggestion) -> None:
-        asked, marker, body = suggestion.comment, suggestion.marker, suggestion.body
+        asked, first = suggestion.comment, suggestion.posts[0]
         earlier = self.offers.get(asked.id)
-        if earlier and earlier.in_thread and suggestion.in_thread:
-            posted = self._posted[asked.id][0]
-            self._forge.edit(posted, body)
-        else:
-            self.withdraw(asked)
-            if suggestion.block and not suggestion.in_thread:
-                path, span = suggestion.change.path, suggestion.block.span
-                posted = self._outbox.start_thread(path, span, self._pull.head, marker, body)
+        if (
+            earlier
+            and earlier.in_thread
+            and [suggestion.thread] == [p.target for p in suggestion.posts]
+        ):
+            self._forge.edit(self._posted[asked.id][0], first.body)
+            self._posted[asked.id] = self._posted[asked.id][0], first.marker
+            return
+        self.withdraw(asked)
+        for post in suggestion.posts:
+            if isinstance(to := post.target, Spot):
+                head = self._pull.head
+                posted = self._outbox.start_thread(to.path, to.span, head, post.marker, post.body)
             else:
-                posted = self._outbox.answer(suggestion.thread, marker, body)
-        self._posted[asked.id] = posted, marker
+                posted = self._outbox.answer(to, post.marker, post.body)
+            self._posted.setdefault(asked.id, (posted, post.marker))

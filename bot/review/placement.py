@@ -1,13 +1,20 @@
-"""Where a revision can be offered, and as which lines. Pure."""
+"""Where an edit can be offered with one click, and as which lines. Pure."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
 
-from models.revise.lines import Span, changed_span, replacement_for, split_lines, without_ending
+from bot.forges.diff import hunk_spans, lines_after_removals
+from bot.review.change import Change, Difference
+from models.revise.lines import Span, replacement_for, without_ending
 
 MAX_NEW_THREAD_LINES = 100
 """Past this, a suggestion buries its few changed lines, and a diff reads better."""
+MAX_PLACES = 20
+_NEARBY = 20
+"""Changes with more lines than this between them get a suggestion each."""
 
 _QUICK_ACTION = re.compile(r"/\w+(?:\s|$)")
 
@@ -21,52 +28,127 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Change:
-    path: str
-    source: str
-    revised: str
+class Place:
+    change: Change
+    """What a click on the block does."""
+    block: Block
+    in_thread: bool
 
-    @property
-    def span(self) -> Span:
-        return changed_span(split_lines(self.source), split_lines(self.revised))
 
-    def in_thread(self, commented: Span, reach: int) -> Block | None:
+@dataclass(frozen=True)
+class Ground:
+    """What the forge allows in one file."""
+
+    reach: int
+    patch: Callable[[], str]
+    """Called only where the answer depends on it, since it costs a request."""
+    commented: Span | None = None
+    """The thread's lines, if it is in this file."""
+
+    def in_thread(self, change: Change) -> Block | None:
         """A reply replaces the commented lines, or, within `reach`, others around the last."""
-        if not reach:
-            return self._block(commented)
+        commented = self.commented
+        if commented is None:
+            return None
+        if not self.reach:
+            block = _block(change, commented)
+            return block if block and self._is_unbroken(commented) else None
         last_line = Span(commented.last, commented.last)
-        within = Span(commented.last - reach, commented.last + reach)
-        spans = (commented, _hull(commented, self.span), _hull(last_line, self.span))
-        return next(filter(None, map(self._block, filter(within.covers, spans))), None)
+        within = Span(commented.last - self.reach, commented.last + self.reach)
+        spans = (commented, _hull(commented, change.span), _hull(last_line, change.span))
+        return next(filter(None, (_block(change, s) for s in spans if within.covers(s))), None)
 
-    def in_new_thread(self, hunks: Sequence[Span]) -> Block | None:
+    def in_new_thread(self, change: Change) -> Block | None:
+        spans = filter(self.takes_thread, _covering_spans(change.span))
+        return next(filter(None, (_block(change, span) for span in spans)), None)
+
+    def takes_thread(self, span: Span) -> bool:
         """A new thread must lie within one hunk of the diff."""
-        spans = (
-            span
-            for span in self._covering_spans()
-            if len(span) <= MAX_NEW_THREAD_LINES and any(hunk.covers(span) for hunk in hunks)
-        )
-        return next(filter(None, map(self._block, spans)), None)
+        in_diff = len(span) <= MAX_NEW_THREAD_LINES and any(h.covers(span) for h in self._hunks)
+        return in_diff and self._is_unbroken(span)
 
-    def _covering_spans(self) -> Iterator[Span]:
-        changed = self.span
-        if len(changed):
-            yield changed
-        # An insertion needs a line to hang on.
-        yield Span(changed.first - 1, changed.last)
-        yield Span(changed.first, changed.last + 1)
+    def _is_unbroken(self, span: Span) -> bool:
+        """GitHub, where a suggestion replaces its thread's range, commits none over a removal."""
+        inner = range(span.first + 1, span.last + 1)
+        return bool(self.reach) or not inner or self._after_removals.isdisjoint(inner)
 
-    def _block(self, span: Span) -> Block | None:
-        source = split_lines(self.source)
-        if not Span(1, len(source)).covers(span):
-            return None
-        replacement = replacement_for(span, source, split_lines(self.revised))
-        if replacement is None:
-            return None
-        lines = tuple(map(without_ending, replacement))
-        if _as_applied(lines, source, span) != "".join(replacement) or not _is_safe(lines):
-            return None
-        return Block(span, lines)
+    @cached_property
+    def _hunks(self) -> list[Span]:
+        return hunk_spans(self.patch())
+
+    @cached_property
+    def _after_removals(self) -> set[int]:
+        return lines_after_removals(self.patch())
+
+
+def places_for(changes: Sequence[tuple[Change, Ground]]) -> tuple[Place, ...]:
+    """Clicks that together make the whole edit, the reply first. None at all if a part has none."""
+    places: list[Place] = []
+    for change, ground in changes:
+        if not (found := _places_in_file(change, ground)):
+            return ()
+        places += found
+    return tuple(sorted(places, key=lambda p: not p.in_thread)) if len(places) <= MAX_PLACES else ()
+
+
+def _places_in_file(change: Change, ground: Ground) -> list[Place]:
+    if block := ground.in_thread(change):
+        return [Place(change, block, in_thread=True)]
+    groups = _groups(change, ground)
+    if len(groups) > MAX_PLACES:
+        return []
+    pieces = [change.only(group) for group in groups]
+    return (
+        _apart(pieces, ground, reply=True)
+        or _apart(pieces, ground, reply=False)
+        or _apart([change], ground, reply=False)
+    )
+
+
+def _groups(change: Change, ground: Ground) -> list[list[Difference]]:
+    """The differences that can share one suggestion."""
+    groups: list[list[Difference]] = []
+    for difference in change.differences:
+        near = groups and groups[-1][-1].lines_until(difference) <= _NEARBY
+        if not (near and ground.takes_thread(groups[-1][0].through(difference).old)):
+            groups.append([])
+        groups[-1].append(difference)
+    return groups
+
+
+def _apart(pieces: Sequence[Change], ground: Ground, *, reply: bool) -> list[Place]:
+    """A place for each piece, if no two share a line. With `reply`, one may be in the thread."""
+    places = []
+    for piece in pieces:
+        if reply and (block := ground.in_thread(piece)):
+            places.append(Place(piece, block, in_thread=True))
+            reply = False
+        elif block := ground.in_new_thread(piece):
+            places.append(Place(piece, block, in_thread=False))
+        else:
+            return []
+    spans = combinations((place.block.span for place in places), 2)
+    return [] if any(a.first <= b.last and b.first <= a.last for a, b in spans) else places
+
+
+def _covering_spans(changed: Span) -> Iterator[Span]:
+    if len(changed):
+        yield changed
+    # An insertion needs a line to hang on.
+    yield Span(changed.first - 1, changed.last)
+    yield Span(changed.first, changed.last + 1)
+
+
+def _block(change: Change, span: Span) -> Block | None:
+    if not Span(1, len(change.old)).covers(span):
+        return None
+    replacement = replacement_for(span, change.old, change.new)
+    if replacement is None:
+        return None
+    lines = tuple(map(without_ending, replacement))
+    if _as_applied(lines, change.old, span) != "".join(replacement) or not _is_safe(lines):
+        return None
+    return Block(span, lines)
 
 
 def _hull(one: Span, other: Span) -> Span:

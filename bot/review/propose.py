@@ -2,17 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 
-from bot.forges.facts import Comment, Position, Thread
-from bot.forges.protocol import Placing
-from bot.review import render
+from bot.forges.facts import Position
 from bot.review.budget import Budget
-from bot.review.files import Files
-from bot.review.markers import Marker, Offer, digest, with_marker
-from bot.review.placement import Block, Change
+from bot.review.files import PullFiles
+from bot.review.markers import Offer
 from bot.review.reasons import Reason
-from bot.review.tracking import identity_of, offer_of
+from bot.review.suggestion import Suggestion, suggestion_for
 from bot.review.triage import Attempt, Skip
 from bot.settings import Policy
 from bot.toolkit import Toolkit
@@ -21,35 +17,8 @@ from models.revise.request import Proposal, Request, Turn
 
 
 @dataclass(frozen=True)
-class Suggestion:
-    thread: Thread
-    comment: Comment
-    change: Change
-    confidence: float
-    description: str
-    block: Block | None
-    """None where the change can only be shown as a diff."""
-    in_thread: bool
-    text: str
-
-    @cached_property
-    def marker(self) -> Marker:
-        offer = offer_of(self.change, one_click=self.block is not None, in_thread=self.in_thread)
-        asked = digest(self.comment.body)
-        return Marker(kind="answer", to=self.comment.id, asked=asked, offer=offer)
-
-    @property
-    def body(self) -> str:
-        return with_marker(self.marker, render.signed(self.text, self.description, self.confidence))
-
-    def as_diff(self) -> "Suggestion":
-        return replace(self, block=None, in_thread=True, text=render.collapsed_diff(self.change))
-
-
-@dataclass(frozen=True)
 class Proposer:
-    forge: Placing
-    files: Files
+    files: PullFiles
     toolkit: Toolkit
     policy: Policy
     budget: Budget
@@ -70,13 +39,10 @@ class Proposer:
         )
         if silence or proposal.revised is None:
             return silence or attempt.skip(Reason.NO_CANDIDATE, self._why_none(attempt, proposal))
-        change = Change(request.path, request.source, proposal.revised)
-        if self._is_offered(attempt, change):
+        outcome = suggestion_for(attempt, request, proposal, self.files)
+        if isinstance(outcome, Suggestion) and self._is_offered(attempt, outcome):
             return attempt.skip(Reason.ALREADY_OFFERED)
-        suggestion = self._place(attempt, change, proposal)
-        if not render.survives_markdown(suggestion.body):
-            return attempt.skip(Reason.UNPOSTABLE)
-        return suggestion
+        return outcome
 
     def _request(self, attempt: Attempt) -> Request | Reason:
         anchor = attempt.thread.anchor
@@ -111,25 +77,7 @@ class Proposer:
             return f"{proposal.reason}, and no language model is set"
         return "revising with no instruction needs a language model, and none is set"
 
-    def _is_offered(self, attempt: Attempt, change: Change) -> bool:
+    def _is_offered(self, attempt: Attempt, suggestion: Suggestion) -> bool:
         others = (c.id for c in attempt.thread.comments if c is not attempt.comment)
         offers = (self.offers[asked] for asked in others if asked in self.offers)
-        return any(o.change == identity_of(change) and o.state == "offered" for o in offers)
-
-    def _place(self, attempt: Attempt, change: Change, proposal: Proposal) -> Suggestion:
-        commented, reach = attempt.thread.anchor.span, self.forge.reach
-        block, in_thread, text = None, True, render.collapsed_diff(change)
-        if commented and (block := change.in_thread(commented, reach)):
-            text = render.suggestion(block, commented, reach)
-        elif commented and (block := change.in_new_thread(self.forge.hunks(change.path))):
-            in_thread, text = False, render.linked_suggestion(block, attempt.comment.url)
-        return Suggestion(
-            thread=attempt.thread,
-            comment=attempt.comment,
-            change=change,
-            confidence=proposal.confidence,
-            description=proposal.reason,
-            block=block,
-            in_thread=in_thread,
-            text=text,
-        )
+        return any(o.change == suggestion.identity and o.state == "offered" for o in offers)

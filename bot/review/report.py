@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bot.review import render
-from bot.review.propose import Suggestion
+from bot.review.placement import Place
+from bot.review.suggestion import Suggestion
 from bot.review.triage import Skip
 from models.tone.verdict import SENTIMENTS, Sentiment
 
@@ -83,12 +84,22 @@ class Report:
 
 
 def _suggestion_json(suggestion: Suggestion) -> dict[str, Any]:
-    block = suggestion.block
-    in_block = "reply" if suggestion.in_thread else "new thread"
+    places = list(map(_place_json, suggestion.places))
+    first = places[0] if places else {"placement": "diff"}
+    diff = render.edit_lines(suggestion.changes, suggestion.thread.anchor.path)
     return {
-        "placement": in_block if block else "diff",
-        "start_line": block.span.first if block else None,
-        "end_line": block.span.last if block else None,
-        "lines": list(block.lines) if block else None,
-        "diff": "\n".join(render.diff_lines(suggestion.change)),
+        **{name: first.get(name) for name in ("placement", "start_line", "end_line", "lines")},
+        "diff": "\n".join(diff),
+        "places": places,
+        "caveat": suggestion.caveat or None,
+    }
+
+
+def _place_json(place: Place) -> dict[str, Any]:
+    return {
+        "placement": "reply" if place.in_thread else "new thread",
+        "path": place.change.path,
+        "start_line": place.block.span.first,
+        "end_line": place.block.span.last,
+        "lines": list(place.block.lines),
     }

@@ -14,12 +14,13 @@ from bot.review import render
 from bot.review.alerts import Alert, Alerter, AlertError
 from bot.review.answers import Answers
 from bot.review.budget import Budget, MeteredChat
-from bot.review.files import Files
+from bot.review.files import PullFiles
 from bot.review.memory import LASTING, MAX_COMMENTS, Memory, Seen
 from bot.review.outbox import Outbox
-from bot.review.propose import Proposer, Suggestion
+from bot.review.propose import Proposer
 from bot.review.reasons import Reason
 from bot.review.report import Decision, Report
+from bot.review.suggestion import Suggestion
 from bot.review.summary import Summary
 from bot.review.tone import read_tones
 from bot.review.triage import Attempt, Help, Skip, Triage
@@ -59,7 +60,7 @@ class _Run:
         self.answers = Answers(forge, outbox, pull, self.triage.answers)
         self.alerter = Alerter(forge, outbox, pull, settings)
         self.budget = Budget(settings.budget, self.memory.tokens)
-        self.files = Files(forge)
+        self.files = PullFiles(forge)
         self.report = Report(pull.url, settings.dry_run, warnings=list(pull.gaps))
         self.seen: dict[Comment, Seen] = {}
 
@@ -119,7 +120,6 @@ class _Run:
 
     def _decide(self) -> list[Suggestion | Skip | Help]:
         proposer = Proposer(
-            self.forge,
             self.files,
             self.toolkit,
             self.settings,

@@ -5,9 +5,10 @@ from datetime import UTC, datetime
 
 from bot.forges.facts import Anchor, Comment, Position, PullRequest, Thread
 from bot.review.budget import Budget
-from bot.review.files import Files
-from bot.review.propose import Proposer, Suggestion
+from bot.review.files import PullFiles
+from bot.review.propose import Proposer
 from bot.review.reasons import Reason
+from bot.review.suggestion import Suggestion
 from bot.review.triage import Attempt, Skip, Triage
 from bot.settings import Policy
 from bot.toolkit import Toolkit
@@ -25,7 +26,10 @@ class _OneFile:
     def file(self, path: str, commit: str) -> bytes:
         return self.request.source.encode(errors="surrogatepass")
 
-    def hunks(self, path: str) -> list[Span]:
+    def patch(self, path: str) -> str:
+        return ""
+
+    def changed_paths(self) -> list[str]:
         return []
 
 
@@ -43,7 +47,7 @@ def decide(request: Request, policy: Policy, toolkit: Toolkit, budget: Budget) -
     verdict = next(Triage(pull, policy, None, lambda account: True, now).verdicts())
     if isinstance(verdict, Attempt):
         forge = _OneFile(request)
-        return Proposer(forge, Files(forge), toolkit, policy, budget, _HEAD, {}).decide(verdict)
+        return Proposer(PullFiles(forge), toolkit, policy, budget, _HEAD, {}).decide(verdict)
     if isinstance(verdict, Skip) and request.comment.strip():
         return verdict
     return Skip(thread, comments[-1], Reason.NO_REQUEST)

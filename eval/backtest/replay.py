@@ -7,8 +7,8 @@ from itertools import islice
 from pathlib import Path
 
 from bot.review.budget import Budget
-from bot.review.propose import Suggestion
 from bot.review.reasons import Reason
+from bot.review.suggestion import Suggestion
 from bot.review.triage import Skip
 from bot.settings import Settings
 from bot.toolkit import Toolkit

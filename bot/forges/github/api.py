@@ -1,19 +1,33 @@
 """Requests to GitHub through PyGithub, with its failures turned into ours."""
 
+import json
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
+from urllib.parse import urljoin
 
 import requests
-from github import Auth, Github, GithubException
+from github import Auth, Github
 
-from bot.forges.protocol import Blocked, Forbidden, ForgeError, Gone, Rejected, Unavailable
-from bot.forges.retry import retrying
+from bot.forges.pace import Pace
+from bot.forges.protocol import (
+    Blocked,
+    Forbidden,
+    ForgeError,
+    Gone,
+    Rejected,
+    Throttled,
+    Unavailable,
+)
+from bot.forges.retry import LONGEST_WAIT, retrying
 
 Json = dict[str, Any]
 
 _PAGE = 100
 _SECONDARY_LIMIT_WAIT = 60
+_SECONDS_BETWEEN_WRITES = 1
+_COMMENTS_A_MINUTE = 80
+_THROTTLE_WORDS = ("too quickly", '"abuse"', "abuse detection", "rate limit", "rate_limit")
 
 
 class GitHubApi:
@@ -24,7 +38,7 @@ class GitHubApi:
         base_url: str,
         auth: Auth.Auth | None,
         *,
-        longest_wait: float = 65,
+        longest_wait: float = LONGEST_WAIT,
         sleep: Callable[[float], None] = time.sleep,
     ) -> None:
         # PyGithub's own retry repeats a POST, and its pacing sleeps between all requests.
@@ -36,7 +50,8 @@ class GitHubApi:
             seconds_between_requests=None,
             seconds_between_writes=None,
         ).requester
-        self._auth = auth
+        self._auth, self._origin = auth, urljoin(base_url, "/")
+        self._pace = Pace(sleep, gap=_SECONDS_BETWEEN_WRITES, per_minute=_COMMENTS_A_MINUTE)
         self._retrying = retrying(longest_wait, sleep)
 
     @classmethod
@@ -76,39 +91,66 @@ class GitHubApi:
         url = self._requester.graphql_url
         return self._retrying(self._request, "POST", url, body=body)[1].get("data")
 
+    def mutate(
+        self, text: str, comments: int = 0, /, **variables: object
+    ) -> tuple[Json, list[Json]]:
+        """A GraphQL mutation that adds so many comments: its data and its errors. Sent once."""
+        body = {"query": text, "variables": variables}
+        answer = self._write("POST", self._requester.graphql_url, body, comments)
+        return answer.get("data") or {}, answer.get("errors") or []
+
     def create(self, path: str, body: Json) -> Any:
         """Sent once: after a failure, only the caller can tell whether it was stored."""
-        return self._request("POST", path, body=body)[1]
+        return self._write("POST", path, body, comments=1)
 
     def change(self, verb: str, path: str, body: Json | None = None) -> None:
         """A write that is safe to repeat."""
-        self._retrying(self._request, verb, path, body=body)
+        self._retrying(self._write, verb, path, body)
+
+    def _write(self, verb: str, path: str, body: Json | None, comments: int = 0) -> Any:
+        with self._pace.write(comments):
+            return self._request(verb, path, body=body)[1]
 
     def _request(
         self, verb: str, path: str, parameters: Json | None = None, body: Json | None = None
     ) -> tuple[Json, Any]:
         step = f"{verb} {path}"
+        send = self._requester.requestJson
         try:
-            return self._requester.requestJsonAndCheck(verb, path, parameters, input=body)
-        except GithubException as error:
-            raise _translate(error, step) from None
+            status, headers, text = send(verb, path, parameters, input=body)
+            # A renamed repository. PyGithub follows only the 301 that a read gets.
+            moved = urljoin(self._origin, headers.get("location", ""))
+            if status in (307, 308) and moved.startswith(self._origin):
+                status, headers, text = send(verb, moved, input=body)
+            if status < 300:
+                return headers, None if verb == "DELETE" else json.loads(text)
+        except RuntimeError:  # PyGithub's word for a redirect that leaves the server.
+            status, headers, text = 301, {}, ""
         except (requests.RequestException, ValueError) as error:
             raise Unavailable(
                 f"GitHub gave no usable answer to {step} ({type(error).__name__}). "
                 "Check GITHUB_API_URL and the network, and run again."
             ) from None
+        raise _translate(status, headers, text.lower(), step)
 
 
-def _translate(error: GithubException, step: str) -> ForgeError:
-    status, headers = error.status, error.headers or {}
-    said = str(error.data).lower()
+def tells_of_throttling(said: str) -> bool:
+    return any(word in said.lower() for word in _THROTTLE_WORDS)
+
+
+def _translate(status: int, headers: Json, said: str, step: str) -> ForgeError:
+    if status < 400:
+        return ForgeError(
+            f"GitHub redirected {step} ({status}). "
+            "Use the repository's present address, and check GITHUB_API_URL."
+        )
     if status == 401:
         return ForgeError("GitHub refused the token (401). Set GITHUB_TOKEN to a valid one.")
     limited = "retry-after" in headers or headers.get("x-ratelimit-remaining") == "0"
-    if status == 429 or (status == 403 and (limited or "rate limit" in said)):
+    if status == 429 or (status == 403 and (limited or tells_of_throttling(said))):
         wait = _rate_limit_wait(headers)
         message = f"GitHub's rate limit stopped {step}. Run again in {wait:.0f} seconds."
-        return Unavailable(message, retry_after=wait)
+        return Throttled(message, retry_after=wait)
     if status == 403:
         return Forbidden(
             f"The token may not {step} (403). "
@@ -116,14 +158,14 @@ def _translate(error: GithubException, step: str) -> ForgeError:
         )
     if status in (404, 410):
         return Gone(f"GitHub has nothing at {step} ({status}). Check the address and the token.")
-    if status == 422 and "too quickly" in said:
-        return Unavailable(f"GitHub throttled {step}. Run again shortly.", retry_after=5)
+    if status == 422 and tells_of_throttling(said):
+        return Throttled(f"GitHub throttled {step}. Run again in a minute.")
     if status == 422 and "pending review" in said:
         return Blocked(
             "GitHub takes no reply while the account that Nitmend runs as has a pending review "
             "here. Submit or delete that review, and run again."
         )
-    if status < 500:
+    if status < 500 and status != 408:
         return Rejected(f"GitHub rejected {step} ({status}). Ask again with /nitmend.")
     return Unavailable(f"GitHub answered {status} to {step}. Run again when it is back.")
 

@@ -19,13 +19,17 @@ def login(item: Json) -> str | None:
 def comment(kind: str, item: Json, own_account: str | None) -> Comment:
     author = login(item)
     is_bot = (item.get("user") or {}).get("type") == "Bot"
+    own = author is not None and author == own_account
     return Comment(
         id=f"{kind}{item['id']}",
         author=author,
         body=item.get("body") or "",
         url=item["html_url"],
         created=datetime.fromisoformat(item.get("created_at") or item["submitted_at"]),
-        automated=is_bot or (author is not None and author == own_account),
+        automated=is_bot or own,
+        own=own,
+        edited=_edited(item),
+        downvotes=(item.get("reactions") or {}).get("-1", 0),
     )
 
 
@@ -57,4 +61,13 @@ def anchor(root: Json) -> Anchor:
     if "LEFT" in (root.get("side"), root.get("start_side")):
         removed = last_old_lines(root["diff_hunk"], abs(last - first) + 1)
         return Anchor(path, Position.REMOVED_LINES, removed_text=removed)
-    return Anchor(path, Position.CURRENT, Span(min(first, last), last), root["commit_id"])
+    if first > last:  # GitHub has moved one end of the range and lost the other.
+        return Anchor(path, Position.OUTDATED)
+    return Anchor(path, Position.CURRENT, Span(first, last), root["commit_id"])
+
+
+def _edited(item: Json) -> datetime | None:
+    try:
+        return datetime.fromisoformat(item.get("updated_at") or "")
+    except ValueError:  # A review has no such time.
+        return None

@@ -1,15 +1,14 @@
 """One GitHub pull request, as a `Forge`."""
 
 import base64
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from urllib.parse import quote
 
-from bot.forges.diff import hunk_spans
 from bot.forges.facts import Comment, PullRequest, Thread
 from bot.forges.github import payloads
 from bot.forges.github.api import GitHubApi, Json
 from bot.forges.github.payloads import IN_CONVERSATION, ON_CODE, REVIEW_BODY
+from bot.forges.listing import LazyListing
 from bot.forges.protocol import MAX_FILE_BYTES, Forbidden, Gone, Rejected
 from bot.settings import REPOSITORY_FILE
 from models.revise.lines import Span
@@ -42,7 +41,7 @@ class GitHubPull:
         self._pull = f"{self._repo}/pulls/{number}"
         self._issue = f"{self._repo}/issues/{number}"
         self._members: set[str | None] = set()
-        self._patches: dict[str, str] = {}
+        self._changed_files = LazyListing(partial(api.pages, f"{self._pull}/files"), "filename")
 
     def settings_file(self) -> str | None:
         content = self._content(REPOSITORY_FILE)
@@ -95,10 +94,11 @@ class GitHubPull:
     def file(self, path: str, commit: str) -> bytes | None:
         return self._content(path, ref=commit)
 
-    def hunks(self, path: str) -> Sequence[Span]:
-        while path not in self._patches and (changed := next(self._changed_files, None)):
-            self._patches[changed["filename"]] = changed.get("patch") or ""
-        return hunk_spans(self._patches.get(path, ""))
+    def patch(self, path: str) -> str:
+        return (self._changed_files.find(path) or {}).get("patch") or ""
+
+    def changed_paths(self) -> list[str]:
+        return [f["filename"] for f in self._changed_files.all() if f.get("status") != "removed"]
 
     def reply(self, thread: Thread, body: str) -> Comment:
         path = f"{self._pull}/comments/{thread.id}/replies"
@@ -127,10 +127,6 @@ class GitHubPull:
     @cached_property
     def _account(self) -> str | None:
         return self._api.own_account()
-
-    @cached_property
-    def _changed_files(self) -> Iterator[Json]:
-        return self._api.pages(f"{self._pull}/files")
 
     def _comment(self, kind: str, item: Json) -> Comment:
         return payloads.comment(kind, item, self._account)

@@ -2,21 +2,24 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
-from urllib.parse import quote, urljoin
+from urllib.parse import quote, urljoin, urlsplit
 
 import requests
 from gitlab import Gitlab, GitlabError
 
-from bot.forges.protocol import Forbidden, ForgeError, Gone, Rejected, Unavailable
-from bot.forges.retry import retrying
+from bot.forges.pace import Pace
+from bot.forges.protocol import Forbidden, ForgeError, Gone, Rejected, Throttled, Unavailable
+from bot.forges.retry import LONGEST_WAIT, retrying
 
 Json = dict[str, Any]
 
 _PAGE = 100
 _TIMEOUT = 15
 _RATE_LIMIT_WAIT = 60
+_NOTES_A_MINUTE = {"gitlab.com": 60}
+"""Another instance sets its own limit, and makes it known with a 429."""
 
 
 def project_path(project: str | int) -> str:
@@ -32,7 +35,7 @@ class GitLabApi:
         url: str,
         token: str,
         *,
-        longest_wait: float = 65,
+        longest_wait: float = LONGEST_WAIT,
         timeout: float = _TIMEOUT,
         connections: int = 10,
         sleep: Callable[[float], None] = time.sleep,
@@ -43,6 +46,8 @@ class GitLabApi:
         # python-gitlab's own errors drop the headers, and its own retry repeats a POST.
         self._client.session.hooks["response"].append(self._raise_for_status)
         self._retrying = retrying(longest_wait, sleep)
+        limit = _NOTES_A_MINUTE.get(urlsplit(url).hostname or "")
+        self._pace = Pace(sleep, gap=0, per_minute=limit) if limit else None
 
     def get(self, path: str, **parameters: str | int) -> Any:
         return self._retrying(self._json, "GET", path, parameters)[1]
@@ -64,7 +69,8 @@ class GitLabApi:
 
     def create(self, path: str, body: Json) -> Any:
         """Sent once: after a failure, only the caller can tell whether it was stored."""
-        return self._json("POST", path, body=body)[1]
+        with self._pace.write(comments=1) if self._pace else nullcontext():
+            return self._json("POST", path, body=body)[1]
 
     def change(self, verb: str, path: str, body: Json | None = None) -> None:
         """A write that is safe to repeat."""
@@ -75,7 +81,10 @@ class GitLabApi:
     ) -> tuple[requests.Response, Any]:
         with _unanswered_as_unavailable(f"{verb} {path}"):
             response = self._client.http_request(verb, path, query, body)
-            return response, None if verb == "DELETE" else response.json()
+            return (
+                response,
+                None if verb == "DELETE" or response.status_code == 204 else response.json(),
+            )
 
     def _download(self, path: str, limit: int, query: Json) -> bytes | None:
         content = b""
@@ -132,7 +141,7 @@ def _translate(status: int, headers: Mapping[str, str], step: str) -> ForgeError
     if status == 429:
         wait = _RATE_LIMIT_WAIT if wait is None else wait
         message = f"GitLab's rate limit stopped {step}. Run again in {wait:.0f} seconds."
-        return Unavailable(message, retry_after=wait)
+        return Throttled(message, retry_after=wait)
     if status < 500 and status not in (408, 409):
         return Rejected(f"GitLab rejected {step} ({status}). Ask again with /nitmend.")
     message = f"GitLab answered {status} to {step}. Run again when it is back."

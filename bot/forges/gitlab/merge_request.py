@@ -1,18 +1,19 @@
 """One GitLab merge request, as a `Forge`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from urllib.parse import quote
 
-from bot.forges.diff import hunk_spans
+from bot.forges.diff import old_line_at
 from bot.forges.facts import Account, Comment, PullRequest, Thread
 from bot.forges.gitlab import payloads
 from bot.forges.gitlab.accounts import Accounts
 from bot.forges.gitlab.api import GitLabApi, Json, project_path
-from bot.forges.gitlab.positions import Anchors, old_line_at
+from bot.forges.gitlab.positions import Anchors
+from bot.forges.listing import LazyListing
 from bot.forges.protocol import MAX_FILE_BYTES, Forbidden, Gone, Rejected
 from bot.settings import REPOSITORY_FILE
 from models.revise.lines import Span
@@ -39,8 +40,7 @@ class GitLabMergeRequest:
         self._user_ids: dict[str, int] = {}
         self._writers: dict[str, bool] = {}
         self._files: dict[tuple[str, str], bytes | None] = {}
-        self._diffs: dict[str, Json] = {}
-        self._unread_diffs = self._optional_listing("diffs")
+        self._diffs = LazyListing(partial(self._optional_listing, "diffs"), "new_path")
         self._project_facts: Json | None = None
 
     def project_name(self) -> str | None:
@@ -97,15 +97,18 @@ class GitLabMergeRequest:
                 self._files[path, commit] = None
         return self._files[path, commit]
 
-    def hunks(self, path: str) -> Sequence[Span]:
-        return hunk_spans(self._diff(path).get("diff") or "")
+    def patch(self, path: str) -> str:
+        return (self._diffs.find(path) or {}).get("diff") or ""
+
+    def changed_paths(self) -> list[str]:
+        return [diff["new_path"] for diff in self._diffs.all() if not diff.get("deleted_file")]
 
     def reply(self, thread: Thread, body: str) -> Comment:
         path = f"{self._path}/discussions/{quote(thread.id, safe='')}/notes"
         return self._own(self._api.create(path, {"body": body}))
 
     def start_thread(self, path: str, span: Span, commit: str, body: str) -> Comment:
-        diff = self._diff(path)
+        diff = self._diffs.find(path) or {}
         position = self._diff_refs | {"position_type": "text", "head_sha": commit}
         position |= {"old_path": diff.get("old_path", path), "new_path": path}
         position["new_line"] = span.last
@@ -180,8 +183,10 @@ class GitLabMergeRequest:
     def _comment(self, note: Json) -> Comment:
         automated = self._accounts.is_automated(note.get("author") or {})
         comment = payloads.comment(note, self._url, automated=automated)
-        if not automated or comment.author == self._accounts.own_name:
+        if not automated:
             return comment
+        if comment.author == self._accounts.own_name:
+            return replace(comment, own=True)
         # Anyone can make a bot account. Membership matters only where the note may hold a marker.
         member = "<!-- nitmend:" in comment.body and self._access_level(comment.author or "")
         return replace(comment, account=Account.MEMBER if member else Account.STRANGER)
@@ -190,7 +195,7 @@ class GitLabMergeRequest:
         if "id" not in note:
             raise Rejected("GitLab stored no note. Ask again with /nitmend.")
         comment = payloads.comment(note, self._url, automated=True)
-        return replace(comment, author=self._accounts.own_name)
+        return replace(comment, author=self._accounts.own_name, own=True)
 
     def _address(self, comment: Comment) -> str:
         if comment.author != self._accounts.own_name:
@@ -205,11 +210,6 @@ class GitLabMergeRequest:
         except (Forbidden, Gone):
             return 0
         return int(member.get("access_level") or 0)
-
-    def _diff(self, path: str) -> Json:
-        while path not in self._diffs and (diff := next(self._unread_diffs, None)):
-            self._diffs[diff["new_path"]] = diff
-        return self._diffs.get(path, {})
 
     def _optional_listing(self, name: str) -> Iterator[Json]:
         """Empty on a GitLab that is too old to have it."""

@@ -13,7 +13,7 @@ def username(item: Json) -> str | None:
 
 
 def created(item: Json) -> datetime:
-    return datetime.fromisoformat(item["created_at"].replace(" UTC", "+00:00"))
+    return _time(item["created_at"])
 
 
 def head(merge_request: Json) -> str:
@@ -45,4 +45,13 @@ def comment(note: Json, merge_request_url: str, *, automated: bool) -> Comment:
         created=created(note),
         automated=automated,
         internal=is_internal(note),
+        edited=_time(note["updated_at"]) if note.get("updated_at") else None,
+        stale_suggestion=any(
+            offer.get("applied") or offer.get("appliable") is False
+            for offer in note.get("suggestions") or ()
+        ),
     )
+
+
+def _time(text: str) -> datetime:
+    return datetime.fromisoformat(text.replace(" UTC", "+00:00"))

@@ -102,17 +102,3 @@ def _line_of(endpoint: Json) -> Line | None:
         return None
     kind = endpoint.get("type")
     return Line(None if kind == "new" else int(code[1]), None if kind == "old" else int(code[2]))
-
-
-def old_line_at(patch: str, new_line: int) -> int | None:
-    """GitLab wants both numbers of an unchanged line. None if the patch adds the line."""
-    old = new = 0
-    for text in patch.split("\n"):
-        if header := re.match(r"@@ -(\d+)\S* \+(\d+)", text):
-            old, new = int(header[1]), int(header[2])
-        elif text.startswith(("+", " ")) and new == new_line:
-            return old if text.startswith(" ") else None
-        else:
-            old += text.startswith(("-", " "))
-            new += text.startswith(("+", " "))
-    return None

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.forges.diff import hunk_spans
 from bot.forges.facts import Position
 from bot.forges.protocol import MAX_FILE_BYTES, Forbidden, ForgeError, Gone, Unavailable
 from models.revise.lines import Span
@@ -90,7 +91,12 @@ class TestReading:
     def test_hunks(self, forge):
         pull = forge.open_pull({PATH: SOURCE, "one": "b\n"}, base={PATH: REMOVED, "one": "a\n"})
         adapter = opened(pull)
-        assert [adapter.hunks(p) for p in (PATH, "one", "x")] == [[Span(4, 9)], [Span(1, 1)], []]
+        assert [hunk_spans(adapter.patch(p)) for p in (PATH, "one", "x")] == [
+            [Span(4, 9)],
+            [Span(1, 1)],
+            [],
+        ]
+        assert sorted(adapter.changed_paths()) == ["one", PATH]
 
 
 class TestWriting:

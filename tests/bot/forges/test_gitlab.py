@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from bot.forges.locate import open_forge
 from bot.forges.protocol import ForgeError, Unavailable
 from bot.review import render
-from bot.review.placement import Change
+from bot.review.change import Change
 from bot.settings import Settings
 from models.errors import NitmendError
 from models.revise.lines import Span

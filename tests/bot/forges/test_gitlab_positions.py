@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.forges.diff import old_line_at
 from bot.forges.facts import Position
-from bot.forges.gitlab.positions import Anchors, old_line_at
+from bot.forges.gitlab.positions import Anchors
 from models.revise.lines import Span
 from tests.bot.driver import NEEDS_MODEL, REMOVE, REMOVED, ROUNDED, SOURCE, codes
 from tests.bot.forges.driver import applied, opened, run

@@ -76,7 +76,7 @@ def test_rate_limits_are_waited_out(github, pull, method, target, status, body, 
     github.fail(method, target, status, body, headers=headers)
     waits = []
     run(pull, sleep=waits.append)
-    assert waits == [wait]
+    assert [seconds for seconds in waits if seconds > 1] == [wait]
     assert len(pull.answers) == 1
 
 

@@ -9,11 +9,12 @@ from markdown_it import MarkdownIt
 
 from bot.forges.facts import Comment
 from bot.review import render
+from bot.review.change import Change
 from bot.review.markers import Marker, marker_of, with_marker
 from bot.review.memory import LASTING, MAX_COMMENTS, Memory, Seen
-from bot.review.placement import Change
+from bot.review.placement import Ground, places_for
 from bot.review.reasons import Reason
-from bot.review.tracking import offer_of, state_in
+from bot.review.tracking import state_in, state_of, trace_of
 from models.revise.lines import Span
 from models.tone.verdict import SENTIMENTS
 from tests.fakes.git import lines_of, replace_lines, suggestion_blocks
@@ -42,8 +43,10 @@ def edits(draw):
 @given(edits(), st.sampled_from([0, 2, 100]))
 def test_a_posted_block_gives_exactly_the_revision(edit, reach):
     change, commented = edit
-    block = change.in_thread(commented, reach) or change.in_new_thread([Span(1, 99)])
-    assume(block)
+    ground = Ground(reach, lambda: "@@ -0,0 +1,99 @@", commented)
+    places = places_for([(change, ground)])
+    assume(len(places) == 1)
+    block = places[0].block
     text = render.signed(render.suggestion(block, commented, 0), "an edit", 0.9)
     assume(render.survives_markdown(text))
     [(_, lines)] = suggestion_blocks(text)
@@ -58,9 +61,9 @@ def test_an_offer_stands_until_it_is_applied(edit):
         change.source.replace("\r", "").splitlines()
         != change.revised.replace("\r", "").splitlines()
     )
-    offer = offer_of(change, one_click=True, in_thread=True)
-    assert state_in(change.source, offer, thread_outdated=False) == "offered"
-    assert state_in(change.revised, offer, thread_outdated=True) == "applied"
+    trace = trace_of(change)
+    assert state_of(trace, change.source) == "offered"
+    assert state_of(trace, change.revised) == "applied"
 
 
 @given(st.text(st.sampled_from(list("ab @#<>[]()*_`!&;|\\/\n\r:~-")), min_size=1))

@@ -84,7 +84,7 @@ def test_a_damaged_memory_is_rebuilt(pull):
 
 
 def test_a_marker_from_a_newer_version_is_not_overwritten(github, pull):
-    pull.say('<!-- nitmend:2 {"kind":"summary"} -->', by=github.account)
+    pull.say('<!-- nitmend:3 {"kind":"summary"} -->', by=github.account)
     pull.comment_on("shop.py", 7, REMOVE)
     with pytest.raises(NitmendError, match="Upgrade"):
         run(pull)

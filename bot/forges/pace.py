@@ -1,0 +1,38 @@
+"""Writing no faster than a forge asks."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_MINUTE = 60
+
+
+class Pace:
+    def __init__(self, sleep: Callable[[float], None], *, gap: float, per_minute: int) -> None:
+        """`gap` is the seconds between two writes, and `per_minute` counts new comments."""
+        self._sleep, self._gap = sleep, gap
+        self._created: deque[float] = deque(maxlen=per_minute)
+        self._per_minute = per_minute
+        self._free_at = self._skew = 0.0
+        self._turn = threading.Lock()
+
+    @contextmanager
+    def write(self, comments: int = 0) -> Iterator[None]:
+        with self._turn:
+            start = self._free_at
+            if (excess := len(self._created) + comments - self._per_minute) > 0:
+                start = max(start, self._created[excess - 1] + _MINUTE)
+            if (wait := start - self._now()) > 0:
+                self._sleep(wait)
+                # A `sleep` that returns early has let that time pass by its own clock.
+                self._skew += max(0, start - self._now())
+            self._created.extend([self._now()] * comments)
+        try:
+            yield
+        finally:
+            self._free_at = self._now() + self._gap
+
+    def _now(self) -> float:
+        return time.monotonic() + self._skew
