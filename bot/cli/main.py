@@ -1,5 +1,7 @@
 """The `nitmend` entry point."""
 
+import click
+
 from bot.cli.group import LazyGroup
 
 main = LazyGroup(
@@ -18,4 +20,11 @@ main = LazyGroup(
         "train": "Train a model on your own data.",
         "doctor": "Check a set-up, and say how to mend it.",
     },
+    elsewhere={
+        "backtest": "bot-eval backtest",
+        "eval": "bot-eval",
+        "reproduce": "bot-eval reproduce",
+        "version": "nitmend --version",
+    },
 )
+click.version_option(package_name="nitmend", message="%(package)s %(version)s")(main)

@@ -101,7 +101,9 @@ def command(
     toolkit = Toolkit(load_settings(**flags))
     # A first pass finds a bad row before any time is spent. A pipe can be read only once.
     total = sum(1 for _ in _comments(file)) if file and Path(file).is_file() else None
-    comments = iter([text or ""]) if file is None else _comments(file)
+    # Bytes that the terminal's encoding lacks arrive as surrogates, which no tokenizer takes.
+    typed = (text or "").encode(errors="replace").decode()
+    comments = iter([typed]) if file is None else _comments(file)
     judged: Iterable[Judged] = _judged(toolkit.classifier(), comments)
     # Lines that go to the terminal are progress enough.
     if file and sys.stderr.isatty() and (out or not sys.stdout.isatty()):

@@ -19,6 +19,7 @@ Review = Callable[[Job, Callable[[float], None]], Report]
 """Its second argument is what it sleeps with."""
 
 _LONGEST_DELAY = 3_600
+_PATIENCE_WITH_LIMITS = 24 * 3_600
 _BRIEF = 3
 """Seconds. A review sleeps for longer only when a rate limit asks."""
 
@@ -51,8 +52,9 @@ class Attempts:
             self._note(job, "gone", logging.WARNING, error=str(error))
             return None
         except Unavailable as error:
-            self._obey(job, error.retry_after or 0)
-            return self._again(job, str(error), error.retry_after or 0)
+            if error.retry_after is None:
+                return self._again(job, str(error))
+            return self._after_the_limit(job, str(error), error.retry_after)
         except NitmendError as error:
             raise self._failed(job, str(error)) from None
         except Exception as error:
@@ -68,16 +70,24 @@ class Attempts:
     def _finish(self, job: Job, report: Report) -> None:
         seconds = time.time() - job.received
         self._metrics.job_seconds.observe(seconds)
-        warnings = [*report.warnings, *report.failures, *report.private_warnings]
         self._note(
             job,
             "done",
-            logging.WARNING if warnings else logging.INFO,
+            logging.WARNING if report.warnings else logging.INFO,
             suggestions=report.suggestions_posted,
             tokens=report.tokens,
             seconds=round(seconds, 3),
-            warnings=warnings,
+            warnings=report.warnings,
         )
+
+    def _after_the_limit(self, job: Job, error: str, seconds: float) -> Retry:
+        """It costs no attempt: a long review may meet the limit many times, and gain each time."""
+        self._obey(job, seconds)
+        if time.time() - job.received > _PATIENCE_WITH_LIMITS:
+            return self._again(job, error, seconds)
+        delay = max(seconds, 1)
+        self._note(job, "retrying", logging.WARNING, error=error, delay=round(delay, 1))
+        return Retry(job, delay)
 
     def _again(self, job: Job, error: str, at_least: float = 0) -> Retry:
         if job.attempt >= self._most:
@@ -112,11 +122,11 @@ def _account(job: Job) -> tuple[str, int | None]:
 
 
 def _still_owed(report: Report) -> str | None:
-    """A review gets past a failing model or alert webhook. No event would bring it back."""
+    """A review gets past a failing model, write or alert webhook. No event would bring it back."""
     unanswered = any(
         isinstance(d.outcome, Skip) and d.outcome.reason is Reason.MODEL_FAILED and not d.posted
         for d in report.decisions
     )
     if unanswered:
         return " ".join(report.warnings) or "The language model failed."
-    return " ".join(report.private_warnings) or None
+    return " ".join([*report.failures, *report.private_warnings]) or None

@@ -50,9 +50,13 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[sa.Connection]:
+        with self.explaining_failures(), self.engine.begin() as connection:
+            yield connection
+
+    @contextmanager
+    def explaining_failures(self) -> Iterator[None]:
         try:
-            with self.engine.begin() as connection:
-                yield connection
+            yield
         except (SQLAlchemyError, sqlite3.Error) as error:
             cause = " ".join(str(getattr(error, "orig", error)).partition("\n")[0].split())
             raise DatabaseDown(f"Cannot use {self}: {cause}. Check NITMEND_DATABASE_URL.") from None

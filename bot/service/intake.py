@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import TypeVar
 
 from bot.service.database import TIMEOUT, DatabaseDown
@@ -29,12 +29,8 @@ class Intake:
             self._writer = asyncio.create_task(self._write())
         await done
 
-    async def ask(self, question: Callable[[JobQueue], T]) -> T:
-        call = asyncio.get_running_loop().run_in_executor(self._threads, question, self._queue)
-        try:
-            return await asyncio.wait_for(call, TIMEOUT)
-        except TimeoutError:
-            raise DatabaseDown("The database does not answer.") from None
+    async def counts(self) -> dict[str, int]:
+        return await in_time(self._queue.counts)
 
     async def _write(self) -> None:
         while self._arrived:
@@ -46,5 +42,14 @@ class Intake:
                     done.set_exception(failure) if failure else done.set_result(None)
 
     async def _add(self, jobs: list[Job]) -> None:
-        await self.ask(lambda queue: queue.add(jobs))
+        await in_time(lambda: self._queue.add(jobs), self._threads)
         self._stored()
+
+
+async def in_time(use_database: Callable[[], T], threads: Executor | None = None) -> T:
+    """Raises `DatabaseDown` rather than wait for longer than a forge or a probe would."""
+    call = asyncio.get_running_loop().run_in_executor(threads, use_database)
+    try:
+        return await asyncio.wait_for(call, TIMEOUT)
+    except TimeoutError:
+        raise DatabaseDown("The database does not answer.") from None

@@ -1,13 +1,13 @@
-"""The jobs in DBOS's queue: adding, counting, listing and pruning them.
+"""The jobs in DBOS's queue: adding, counting, listing and pruning them."""
 
-DBOS's client cannot count, or filter by partition, so those queries read its status table.
-"""
-
+import hashlib
 import time
 import uuid
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import islice
 from typing import Any
 
 import sqlalchemy as sa
@@ -20,15 +20,16 @@ APPLICATION, QUEUE, WORKFLOW = "nitmend", "reviews", "review"
 APPLICATION_VERSION = f"jobs-{FORMAT_VERSION}"
 """DBOS's default is a hash of the source, which would strand every job at an upgrade."""
 
+_WAITING, _RUNNING, _RETRYING, _FINISHED = "ENQUEUED", "PENDING", "DELAYED", "SUCCESS"
 _FAILED = ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
-STATES = {
-    "waiting": ["ENQUEUED"],
-    "running": ["PENDING"],
-    "retrying": ["DELAYED"],
-    "failed": _FAILED,
+_STATES = {
+    _WAITING: "waiting",
+    _RUNNING: "running",
+    _RETRYING: "retrying",
+    **dict.fromkeys(_FAILED, "failed"),
 }
 _KEEP_FINISHED = 60
-_PRUNE_BATCH = 200
+_BATCH = 200
 _STOPPED_SERVICE = "The service stopped again and again while it ran this job."
 
 
@@ -41,7 +42,7 @@ class FailedJob:
 
 
 class JobQueue:
-    """Every method raises `DatabaseDown` rather than wait for the database."""
+    """Every method raises `DatabaseDown` where the database fails."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -52,60 +53,48 @@ class JobQueue:
             retry_connection_errors=False,
             lazy=True,
         )
-        names = "workflow_uuid status queue_name queue_partition_key executor_id"
-        times = "created_at updated_at delay_until_epoch_ms"
-        columns: list[sa.ColumnClause[Any]] = list(map(sa.column, f"{names} {times}".split()))
-        self._jobs = sa.table(
-            "workflow_status", *columns, schema=None if database.is_sqlite else "dbos"
-        )
-        jobs = self._jobs.c
-        # As literals, and with the partial index's own condition, so that the index is used.
-        self._waiting = sa.select(jobs.queue_partition_key).where(
-            sa.text("status = 'ENQUEUED' AND status IN ('ENQUEUED', 'PENDING')"),
-            jobs.queue_name == QUEUE,
-            jobs.queue_partition_key.in_(sa.bindparam("keys", expanding=True)),
-        )
 
     def add(self, jobs: Iterable[Job]) -> None:
         """A job that has yet to start will see all that a second one would, so none is added."""
-        by_key = {job.key: job for job in jobs}
-        with self._database.transaction() as connection:
-            waiting = set(connection.scalars(self._waiting, {"keys": list(by_key)}))
-            for key, job in by_key.items():
-                if key not in waiting:
-                    self._enqueue(connection, job)
+        unique = iter({job.key: job for job in jobs}.values())
+        while batch := list(islice(unique, _BATCH)):
+            found = self._list(_WAITING, workflow_id_prefix=list(map(_id_prefix, batch)))
+            waiting = {one.queue_partition_key for one in found}
+            with self._database.transaction() as connection:
+                for job in batch:
+                    if job.key not in waiting:
+                        self._enqueue(connection, job)
 
     def add_later(self, job: Job, delay: float) -> None:
         """Unless another job for the pull request is due by then."""
-        jobs = self._jobs.c
-        due_by_then = sa.select(jobs.workflow_uuid).where(
-            sa.text("status = 'DELAYED'"),
-            jobs.queue_partition_key == job.key,
-            jobs.delay_until_epoch_ms <= int((time.time() + delay) * 1000),
-        )
-        with self._database.transaction() as connection:
-            if connection.scalar(due_by_then) is None:
+        due = (time.time() + delay) * 1000
+        others = self._list(_RETRYING, workflow_id_prefix=_id_prefix(job))
+        if all((other.delay_until_epoch_ms or 0) > due for other in others):
+            with self._database.transaction() as connection:
                 self._enqueue(connection, job, delay)
 
-    def ping(self) -> None:
-        with self._database.transaction() as connection:
-            connection.execute(self._waiting, {"keys": [""]})
-
     def counts(self) -> dict[str, int]:
-        status = self._jobs.c.status
-        query = sa.select(status, sa.func.count()).group_by(status)
-        with self._database.transaction() as connection:
-            found = dict(connection.execute(query).all())
-        return {state: sum(found.get(s, 0) for s in names) for state, names in STATES.items()}
+        found = Counter(_STATES[one.status] for one in self._list(list(_STATES)))
+        return {state: found[state] for state in _STATES.values()}
 
-    def busy_replicas(self) -> set[str]:
-        query = sa.select(self._jobs.c.executor_id).where(sa.text("status = 'PENDING'"))
-        with self._database.transaction() as connection:
-            return set(connection.scalars(query))
+    def running(self) -> dict[str, str]:
+        """The replica that holds each job, by the job's ID."""
+        return {one.workflow_id: one.executor_id or "" for one in self._list(_RUNNING)}
+
+    def next_waiting(self) -> str | None:
+        return next((one.workflow_id for one in self._list(_WAITING, limit=1)), None)
+
+    def requeue(self, ids: Iterable[str]) -> None:
+        """Running jobs wait for their turn again. One that has ended meanwhile stays ended."""
+        for one in self._list(_RUNNING, workflow_ids=list(ids)):
+            with self._database.explaining_failures():
+                self._client.resume_workflow(
+                    one.workflow_id, queue_name=QUEUE, queue_partition_key=one.queue_partition_key
+                )
 
     def failed(self) -> list[FailedJob]:
-        self.ping()
-        return [_failed_job(found) for found in self._client.list_workflows(status=_FAILED)]
+        with self._database.explaining_failures():
+            return [_failed_job(found) for found in self._client.list_workflows(status=_FAILED)]
 
     def retry(self, failed: Sequence[FailedJob]) -> None:
         for one in failed:
@@ -117,27 +106,35 @@ class JobQueue:
 
     def prune(self, keep_finished: float = _KEEP_FINISHED) -> None:
         """Finished jobs go, and so does a failed one whose pull request has had a later job."""
-        jobs, later = self._jobs.c, self._jobs.alias("later").c
-        superseded = sa.select(jobs.workflow_uuid).where(
-            jobs.status.in_(_FAILED),
-            later.queue_partition_key == jobs.queue_partition_key,
-            later.created_at > jobs.updated_at,
+        jobs = self._list([*_STATES, _FINISHED])
+        latest: dict[str | None, float] = {}
+        for one in jobs:
+            key = one.queue_partition_key
+            latest[key] = max(latest.get(key, 0), _ended(one))
+        cutoff = (time.time() - keep_finished) * 1000
+        self._delete(
+            [
+                one.workflow_id
+                for one in jobs
+                if (one.status == _FINISHED and _ended(one) < cutoff)
+                or (one.status in _FAILED and _ended(one) < latest[one.queue_partition_key])
+            ]
         )
-        cutoff = int((time.time() - keep_finished) * 1000)
-        finished = sa.select(jobs.workflow_uuid).where(
-            jobs.status == "SUCCESS", jobs.updated_at < cutoff
-        )
-        with self._database.transaction() as connection:
-            ids = [*connection.scalars(superseded.distinct()), *connection.scalars(finished)]
-        self._delete(ids)
+
+    def _list(self, status: str | list[str], **filters: Any) -> list[WorkflowStatus]:
+        with self._database.explaining_failures():
+            return self._client.list_workflows(
+                status=status, load_input=False, load_output=False, **filters
+            )
 
     def _delete(self, ids: list[str]) -> None:
-        for start in range(0, len(ids), _PRUNE_BATCH):
-            self._client.delete_workflows(ids[start : start + _PRUNE_BATCH])
+        with self._database.explaining_failures():
+            for start in range(0, len(ids), _BATCH):
+                self._client.delete_workflows(ids[start : start + _BATCH])
 
     def _enqueue(self, connection: sa.Connection, job: Job, delay: float = 0) -> None:
         options: EnqueueOptions = {
-            "workflow_id": uuid.uuid4().hex[:16],
+            "workflow_id": _id_prefix(job) + uuid.uuid4().hex[:12],
             "workflow_name": WORKFLOW,
             "queue_name": QUEUE,
             "queue_partition_key": job.key,
@@ -146,6 +143,15 @@ class JobQueue:
         if delay:
             options["delay_seconds"] = delay
         self._client.enqueue_in_transaction(connection, options, job.model_dump())
+
+
+def _id_prefix(job: Job) -> str:
+    """DBOS lists jobs by the start of their ID, but not by their partition."""
+    return hashlib.sha256(job.key.encode()).hexdigest()[:16]
+
+
+def _ended(job: WorkflowStatus) -> float:
+    return (job.updated_at or 0) if job.status in (_FINISHED, *_FAILED) else float("inf")
 
 
 def _failed_job(status: WorkflowStatus) -> FailedJob:

@@ -17,18 +17,18 @@ class Heartbeat:
     def __init__(
         self, database: Database, replica: str, clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self._database, self._replica, self._clock = database, replica, clock
+        self._database, self.replica, self._clock = database, replica, clock
         self._last_change: dict[str, tuple[int, float]] = {}
 
     def beat(self) -> None:
-        own = replicas.c.id == self._replica
+        own = replicas.c.id == self.replica
         try:
             with self._database.transaction() as connection:
                 update = replicas.update().where(own).values(beats=replicas.c.beats + 1)
                 if not connection.execute(update).rowcount:
-                    connection.execute(replicas.insert().values(id=self._replica, beats=0))
+                    connection.execute(replicas.insert().values(id=self.replica, beats=0))
         except DatabaseDown:
-            self._last_change.clear()  # The others cannot beat either.
+            self._last_change = {}  # The others cannot beat either.
             raise
 
     def dead_among(self, busy: Collection[str]) -> list[str]:
@@ -37,19 +37,18 @@ class Heartbeat:
         with self._database.transaction() as connection:
             beats = dict(connection.execute(sa.select(replicas.c.id, replicas.c.beats)).all())
             earlier = self._last_change
-            self._last_change = {
+            changes = {
                 name: earlier[name] if earlier.get(name, (None,))[0] == count else (count, now)
                 for name, count in beats.items()
             }
-            silent = {name for name, (_, t) in self._last_change.items() if now - t > SILENCE}
-            for name in silent:
-                del self._last_change[name]
+            silent = {name for name, (_, t) in changes.items() if now - t > SILENCE}
+            self._last_change = {name: changes[name] for name in changes.keys() - silent}
             if silent:
                 connection.execute(replicas.delete().where(replicas.c.id.in_(silent)))
-        alive = beats.keys() - silent | {self._replica}
+        alive = beats.keys() - silent | {self.replica}
         return sorted(set(busy) - alive)
 
     def leave(self) -> None:
         """The others then take over at once."""
         with self._database.transaction() as connection:
-            connection.execute(replicas.delete().where(replicas.c.id == self._replica))
+            connection.execute(replicas.delete().where(replicas.c.id == self.replica))

@@ -51,7 +51,8 @@ def serve(settings: Settings, host: str, port: int) -> NoReturn:
     metrics, queue = Metrics(), JobQueue(database)
     attempts = Attempts(review_job, metrics, settings.job_attempts)
     workers = Workers(database, queue, attempts.run, settings.workers)
-    app = application(trusted, Intake(queue, workers.wake), metrics, forges.refusal)
+    intake = Intake(queue, workers.wake)
+    app = application(trusted, intake, metrics, forges.refusal, workers.keeper.trouble)
     server = uvicorn.Server(
         uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=5)
     )

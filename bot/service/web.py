@@ -11,10 +11,9 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.requests import ClientDisconnect
 
 from bot.service.database import DatabaseDown
-from bot.service.intake import Intake
+from bot.service.intake import Intake, in_time
 from bot.service.job import Job
 from bot.service.metrics import Metrics
-from bot.service.queue import JobQueue
 from bot.service.senders import Sender
 
 MAX_BODY = 25 * 2**20
@@ -100,6 +99,7 @@ def application(
     intake: Intake,
     metrics: Metrics,
     refusal: Callable[[Job], str | None],
+    trouble: Callable[[], str | None],
 ) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     deliveries = Deliveries(intake, metrics, refusal)
@@ -111,15 +111,17 @@ def application(
     @app.api_route("/healthz", methods=["GET", "HEAD"])
     async def health() -> Response:
         try:
-            await intake.ask(JobQueue.ping)
+            detail = await in_time(trouble)
         except DatabaseDown:
-            return JSONResponse({"status": "unavailable", "detail": "the database is down"}, 503)
+            detail = "the database does not answer"
+        if detail:
+            return JSONResponse({"status": "unavailable", "detail": detail}, 503)
         return JSONResponse({"status": "ok"})
 
     @app.get("/metrics")
     async def measurements() -> Response:
         try:
-            depth = await intake.ask(JobQueue.counts)
+            depth = await intake.counts()
         except DatabaseDown:
             depth = {}
         return Response(metrics.render(depth), media_type=CONTENT_TYPE_LATEST)

@@ -1,8 +1,7 @@
-"""Running the queue's jobs under DBOS, and keeping the queue in order."""
+"""Running the queue's jobs under DBOS."""
 
 import logging
 import threading
-import time
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,13 +12,12 @@ from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer
 from bot.service.attempts import Retry
 from bot.service.database import Database, DatabaseDown
 from bot.service.job import Job
+from bot.service.keeper import ROUND, Keeper
 from bot.service.queue import APPLICATION, APPLICATION_VERSION, QUEUE, WORKFLOW, JobQueue
 from bot.service.replicas import SILENCE, Heartbeat
 
 STOP_TIMEOUT = 20
 _POLL = 0.25
-_BEAT = 2
-_PRUNE_EVERY = 20
 _MAX_CRASHES = 15
 """A job that was running at this many crashes may be their cause, and is set aside."""
 
@@ -37,7 +35,8 @@ class Workers:
         self.replica = "local" if database.is_sqlite else uuid.uuid4().hex[:12]
         self._heartbeat = Heartbeat(database, self.replica)
         self._stopped = threading.Event()
-        self._keeper = threading.Thread(target=self._keep_house, name="keeper", daemon=True)
+        self._at_work: list[str] = []
+        self.keeper = Keeper(queue, self._heartbeat, at_work=self._at_work, take_over=_take_over)
 
     def start(self) -> None:
         self._heartbeat.beat()
@@ -50,10 +49,13 @@ class Workers:
         # The review is no step: it is safe to repeat, so recording its end would only cost.
         @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=_MAX_CRASHES)
         def review(fields: dict[str, Any]) -> None:
+            job_id = DBOS.workflow_id or ""
+            self._at_work.append(job_id)
             try:
                 if retry := self._run(Job.model_validate(fields)):
                     retry_later(retry)
             finally:
+                self._at_work.remove(job_id)
                 self.wake()
 
         DBOS.launch()
@@ -64,7 +66,7 @@ class Workers:
             polling_interval_sec=_POLL,
             on_conflict="always_update",
         )
-        self._keeper.start()
+        threading.Thread(target=self._keep_house, name="keeper", daemon=True).start()
 
     def wake(self) -> None:
         if not self._stopped.is_set():
@@ -99,25 +101,16 @@ class Workers:
         }
 
     def _beat_until(self, done: threading.Event) -> None:
-        while not done.wait(_BEAT):
+        while not done.wait(ROUND):
             with suppress(DatabaseDown):
                 self._heartbeat.beat()
 
     def _keep_house(self) -> None:
-        pruned = time.monotonic()
-        while not self._stopped.wait(_BEAT):
-            try:
-                self._heartbeat.beat()
-                self._take_over()
-                if time.monotonic() - pruned > _PRUNE_EVERY:
-                    pruned = time.monotonic()
-                    self._queue.prune()
-            except DatabaseDown as error:
-                log.warning("database down", extra={"error": str(error)})
-            except Exception:
-                log.exception("housekeeping failed")
+        while not self._stopped.wait(ROUND):
+            self.keeper.do_round()
+            self.wake()  # After contention, DBOS polls as seldom as every two minutes.
 
-    def _take_over(self) -> None:
-        if dead := self._heartbeat.dead_among(self._queue.busy_replicas()):
-            jobs = DBOS.recover_workflows(dead)
-            log.warning("took over", extra={"replicas": dead, "jobs": len(jobs)})
+
+def _take_over(dead: list[str]) -> None:
+    jobs = DBOS.recover_workflows(dead)
+    log.warning("took over", extra={"replicas": dead, "jobs": len(jobs)})

@@ -1,5 +1,7 @@
 """The `bot-eval` entry point."""
 
+import click
+
 from bot.cli.group import LazyGroup
 
 main = LazyGroup(
@@ -14,4 +16,6 @@ main = LazyGroup(
         "backtest": "Replay a review history, and show what the bot would have said.",
         "rebuild": "Train a shipped model again from the public datasets.",
     },
+    elsewhere={name: f"nitmend {name}" for name in ("learn", "train", "suggest", "tone")},
 )
+click.version_option(package_name="nitmend", message="%(package)s %(version)s")(main)

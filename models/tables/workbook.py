@@ -15,7 +15,18 @@ from models.tables.grid import Row, find_header, no_header_error, records_under
 from models.tables.records import Field, Record, TableError, is_blank, quoted
 
 # openpyxl passes on whatever the archive and XML readers raise.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, SyntaxError, TypeError, ValueError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    RuntimeError,
+    LookupError,
+    ArithmeticError,
+    AttributeError,
+    SyntaxError,
+    TypeError,
+    ValueError,
+)
 
 
 def workbook_records(stream: BinaryIO, name: str, fields: Sequence[Field]) -> Iterator[Record]:

@@ -11,6 +11,8 @@ from queue import SimpleQueue
 
 import requests
 
+from bot.service.database import Database
+from bot.service.queue import JobQueue
 from tests.bot.driver import NEEDS_MODEL, REMOVE, REMOVED, ROUNDED, SOURCE
 from tests.bot.service.harness import Service, wait_until
 from tests.fakes.gitlab import FakeGitLab
@@ -160,12 +162,9 @@ class Ordeal:
         self.outcome.takeover_seconds = round(time.monotonic() - killed, 1) if held_jobs else None
 
     def _busy_replicas(self):
-        from bot.service.database import Database
-        from bot.service.queue import JobQueue
-
         database = Database(self.services[0].environment["NITMEND_DATABASE_URL"])
         try:
-            return JobQueue(database).busy_replicas()
+            return set(JobQueue(database).running().values())
         finally:
             database.engine.dispose()
 

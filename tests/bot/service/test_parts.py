@@ -59,13 +59,20 @@ class TestAttempts:
         assert (deferred.job.attempt, deferred.delay > 890) == (1, True)
         assert runner.run(job(forge="github")) is None
 
+    def test_a_rate_limit_costs_no_attempt_during_the_first_day(self):
+        limited = Unavailable("limited", retry_after=0)
+        assert attempts(limited, most=1).run(job()).job.attempt == 1
+        with pytest.raises(JobFailed, match="limited"):
+            attempts(limited, most=1).run(job().model_copy(update={"received": 0}))
+
     def test_what_is_gone_ends_quietly_and_what_is_forbidden_is_not_repeated(self):
         assert attempts(Gone("gone")).run(job()) is None
         with pytest.raises(JobFailed):
             attempts(Forbidden("no")).run(job())
 
-    def test_an_alert_that_did_not_arrive_is_tried_again(self):
-        assert attempts(Report("url", False, private_warnings=["webhook down"])).run(job())
+    @pytest.mark.parametrize("owed", ["private_warnings", "failures"])
+    def test_an_alert_or_a_write_that_did_not_arrive_is_tried_again(self, owed):
+        assert attempts(Report("url", False, **{owed: ["it is down"]})).run(job())
 
     def test_the_text_of_an_unexpected_error_is_not_kept(self):
         with pytest.raises(JobFailed) as caught:

@@ -3,6 +3,8 @@
 import json
 import signal
 import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -12,14 +14,16 @@ from click.testing import CliRunner
 from bot.cli.main import main
 from bot.service.database import Database, check
 from models.errors import NitmendError
-from tests.bot.driver import NEEDS_MODEL, REMOVE, REMOVED, ROUNDED, SOURCE
+from tests.bot.driver import NEEDS_MODEL, REMOVE, REMOVED, RENAME, RENAMED, ROUNDED, SOURCE
 from tests.bot.forges.driver import applied
 from tests.bot.service.harness import SECRET, Service, wait_until
 from tests.bot.service.ordeal import Ordeal
 from tests.bot.service.postgres import PASSWORD
+from tests.bot.service.sabotage import Sabotage
 from tests.fakes.openai import Hang, fenced
 
 PATH = "shop.py"
+HEALTH = "/healthz"
 
 
 def request_on(gitlab, line=7, text=REMOVE):
@@ -122,15 +126,48 @@ def test_a_stop_finishes_what_runs_and_keeps_what_waits(gitlab, model, tmp_path)
         assert applied(waiting) == [REMOVED]
 
 
-def test_a_locked_sqlite_file_gets_503(gitlab, tmp_path):
+def test_a_locked_database_gets_503(gitlab, database_url, tmp_path):
     pull, hook = request_on(gitlab)
-    with Service(tmp_path, gitlab.environment) as service:
-        with closing(sqlite3.connect(tmp_path / "nitmend.sqlite", timeout=30)) as other:
-            other.execute("BEGIN EXCLUSIVE")
-            assert service.from_gitlab(hook).status_code == 503
+    with Service(tmp_path, gitlab.environment, NITMEND_DATABASE_URL=database_url) as service:
+        with Sabotage(database_url).locked(), ThreadPoolExecutor() as callers:
+            answers = callers.submit(service.from_gitlab, hook), callers.submit(service.get, HEALTH)
+            assert [answer.result().status_code for answer in answers] == [503, 503]
         assert service.from_gitlab(hook).status_code == 200
         service.settle()
+        wait_until(lambda: service.get(HEALTH).status_code == 200)
     assert applied(pull) == [REMOVED]
+
+
+def test_a_job_whose_end_cannot_be_written_does_not_block_its_pull_request(
+    gitlab, database_url, tmp_path
+):
+    pull, hook = request_on(gitlab)
+    started, broken = threading.Event(), threading.Event()
+    gitlab.before("GET", r"/merge_requests/\d+$", lambda: (started.set(), broken.wait(60)))
+    with Service(tmp_path, gitlab.environment, NITMEND_DATABASE_URL=database_url) as service:
+        service.from_gitlab(hook)
+        assert started.wait(60)
+        # The heartbeat is spared, so only the stranded job itself can give the fault away.
+        with Sabotage(database_url).refusing_writes(spare=["nitmend_replicas"]):
+            broken.set()
+            wait_until(lambda: service.events("job done"))
+            wait_until(lambda: service.get(HEALTH).status_code == 503, pause=0.2)
+        with gitlab.lock:
+            note = pull.comment_on(PATH, 2, RENAME)
+        assert service.from_gitlab(pull.hook(note)).status_code == 200
+        service.settle()
+        wait_until(lambda: service.get(HEALTH).status_code == 200)
+    assert applied(pull) == [REMOVED, RENAMED]
+
+
+def test_a_throttled_write_is_sent_later_and_costs_no_attempt(gitlab, tmp_path):
+    pull, hook = request_on(gitlab)
+    gitlab.fail("POST", "", 429, headers={"Retry-After": "0"}, times=12)
+    with Service(tmp_path, gitlab.environment, NITMEND_JOB_ATTEMPTS="1") as service:
+        service.from_gitlab(hook)
+        service.settle()
+        assert service.events("job retrying")
+    assert (applied(pull), len(pull.bot_conversation)) == ([REMOVED], 1)
 
 
 def test_with_postgresql_down_the_answer_is_503_until_it_is_back(gitlab, postgres, tmp_path):
@@ -139,7 +176,7 @@ def test_with_postgresql_down_the_answer_is_503_until_it_is_back(gitlab, postgre
     with Service(tmp_path, gitlab.environment, NITMEND_DATABASE_URL=url) as service:
         postgres.stop()
         try:
-            statuses = [service.from_gitlab(hook).status_code, service.get("/healthz").status_code]
+            statuses = [service.from_gitlab(hook).status_code, service.get(HEALTH).status_code]
             assert statuses == [503, 503]
             assert service.metric("nitmend_deliveries_total", result="unavailable") == 1
             assert "Cannot use the PostgreSQL database" in jobs(service).output
