@@ -13,12 +13,12 @@ from bot.history.versions import Version, Versions
 from bot.review.markers import Offer
 from bot.review.tracking import state_in
 from bot.settings import Policy
+from models.revise.checks.parsing import parses_no_worse
 from models.revise.history import Example
 from models.revise.intent import asks_for_change, holds_suggestion
 from models.revise.line_edits import Edit, applied
 from models.revise.lines import split_lines
 from models.revise.request import Precedent, Request
-from models.revise.syntax import parses_no_worse
 
 _MAX_PRECEDENTS = 30
 _Edits = list[Edit] | Doubt

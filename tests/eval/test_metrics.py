@@ -11,7 +11,7 @@ from eval.metrics.case import Case
 from eval.metrics.intervals import share
 from eval.metrics.revision import matches_by_papers_rule
 from eval.metrics.significance import bonferroni, paired_p_value
-from models.revise.syntax import language_of
+from models.revise.languages import language_of
 from models.scores import calibration_error, precision_curve
 from models.tone.verdict import SENTIMENTS
 
@@ -77,10 +77,10 @@ def test_a_difference_counts_only_when_it_is_beyond_chance():
 
 def test_codebleu_agrees_with_the_package_in_nine_languages(shared):
     rows = load(shared / "data", "codereviewer-test")
-    languages = {language_of(row.request.path) for row in rows}
+    languages = {language_of(row.request.path).name for row in rows}
     assert len(languages) == 9
     for language in languages:
-        chosen = [row for row in rows if language_of(row.request.path) == language][:60]
+        chosen = [row for row in rows if language_of(row.request.path).name == language][:60]
         truths, answers = [row.revised for row in chosen], [row.gpt_code for row in chosen]
         theirs = calc_codebleu(truths, answers, language.replace("csharp", "c_sharp"))
         table = [codebleu.counts(*pair, language) for pair in zip(answers, truths, strict=True)]

@@ -17,7 +17,8 @@ from eval.metrics.codebleu.comments import without_comments
 from eval.metrics.codebleu.dataflow import Shape, flow_shapes
 from eval.metrics.codebleu.languages import languages
 from eval.metrics.intervals import Estimate, bootstrap
-from models.revise.syntax import encode, grammar, language_of
+from models.revise.code.trees import grammar
+from models.revise.languages import language_named, language_of
 
 _ORDERS = range(1, 5)
 _PLAIN_WORD_WEIGHT = 0.2
@@ -44,7 +45,7 @@ def estimate(cases: Sequence[Case], seed: int) -> Estimate | None:
         [
             counts(case.predicted or "", case.truth, language)
             for case in cases
-            if (language := language_of(case.path) or "") in languages()
+            if (language := language_of(case.path).name) in languages()
         ]
     )
     return bootstrap(lambda at: parts(table[at]).score, len(table), seed, 200)
@@ -101,7 +102,8 @@ def _weight(grams: Counter[tuple[str, ...]], keywords: frozenset[str]) -> float:
 @lru_cache(maxsize=4)
 def _structure(code: str, language: str) -> tuple[Counter[str], Counter[Shape]]:
     lines = without_comments(code.strip(), language).split("\n")
-    root = Parser(grammar(language)).parse(encode("\n".join(filter(str.strip, lines)))).root_node
+    text = "\n".join(filter(str.strip, lines)).encode("utf-8", "surrogatepass")
+    root = Parser(grammar(language_named(language).grammar)).parse(text).root_node
     return _subtrees(root), flow_shapes(root, languages()[language])
 
 

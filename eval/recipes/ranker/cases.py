@@ -11,7 +11,7 @@ from eval.datasets.splits import sample
 from eval.recipes.reviser.curriculum import is_held_out
 from eval.revision.answers import RecordedGpt
 from models.chat.protocol import ModelError
-from models.revise.checks import normalised
+from models.revise.code.endings import normalised
 from models.revise.intent import asks_for_change
 from models.revise.ranking.change import describe_change
 from models.revise.ranking.choices import Choices, Slate

@@ -8,6 +8,9 @@ from functools import cached_property
 from itertools import accumulate
 from types import MappingProxyType
 
+from tree_sitter import Node
+
+from models.revise.code import trees
 from models.revise.code.endings import normalised
 from models.revise.code.splices import Splice
 from models.revise.code.zones import Region, Zone, regions_of
@@ -55,6 +58,7 @@ class Code:
         # A range that is the whole source, as with a hunk, points at no line in particular.
         self.pointed = len(self.commented) < len(self.lines) or len(self.lines) == 1
         self._others: dict[str, Code] = {}
+        self._earlier_text: str | None = None
 
     @classmethod
     def of(cls, request: Request) -> "Code":
@@ -68,6 +72,39 @@ class Code:
         if path not in self._others:
             self._others[path] = Code(path, normalised(self.files[path]))
         return self._others[path]
+
+    def revised(self, text: str) -> "Code":
+        """The same file after an edit. Its tree reuses this one's."""
+        after = Code(self.path, text, self.commented.start, self.commented.stop - 1, self.files)
+        after._earlier_text = self.text
+        return after
+
+    @cached_property
+    def root(self) -> Node | None:
+        """The syntax tree, where the language has a grammar. Its bytes are `text`'s characters."""
+        if self._earlier_text is None:
+            tree = trees.parse(self.language, self.text)
+        else:
+            tree = trees.reparse(self.language, self._earlier_text, self.text)
+        return tree.root_node if tree else None
+
+    def spelling(self, node: Node | None) -> str:
+        return self.text[node.start_byte : node.end_byte] if node else ""
+
+    def lines_of(self, node: Node) -> range:
+        return range(self.line_at(node.start_byte), self.line_at(max(0, node.end_byte - 1)) + 1)
+
+    @cached_property
+    def skeleton(self) -> str:
+        """`text` with blanks for comments and prose, and `"` for each character of a string."""
+        pieces, position = [], 0
+        for start, end, zone in self.regions:
+            if zone:
+                filler = '"' if zone == Zone.STRING else " "
+                parts = self.text[start:end].split("\n")
+                pieces += [self.text[position:start], "\n".join(filler * len(p) for p in parts)]
+                position = end
+        return "".join(pieces) + self.text[position:]
 
     def _widened(self, by: int) -> range:
         return range(

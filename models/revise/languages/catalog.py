@@ -10,7 +10,8 @@ from typing import Any
 from models.revise.languages.schema import Language
 
 _FALLBACK = "plain"
-_TEMPLATE_SUFFIXES = (".in", ".j2", ".jinja", ".tmpl", ".sample", ".example", ".dist")
+_TEMPLATE_SUFFIXES = (".in", ".j2", ".jinja", ".tmpl")
+_SAMPLE_SUFFIXES = (".sample", ".example", ".dist")
 _NOT_INHERITED = ("extensions", "file_names", "like")
 
 
@@ -37,6 +38,11 @@ def _resolved(name: str) -> dict[str, Any]:
     return _merged({key: base[key] for key in base if key not in _NOT_INHERITED}, own)
 
 
+def is_template(path: str) -> bool:
+    """Whether the file only becomes valid once it is filled in."""
+    return path.lower().endswith(_TEMPLATE_SUFFIXES)
+
+
 def language_names() -> list[str]:
     return list(_tables())
 
@@ -56,6 +62,6 @@ def language_of(path: str) -> Language:
     for name, table in _tables().items():
         if file.suffix[1:] in table.get("extensions", ()):
             return language_named(name)
-    if file.suffix in _TEMPLATE_SUFFIXES:
+    if file.suffix in _TEMPLATE_SUFFIXES + _SAMPLE_SUFFIXES:
         return language_of(file.stem)
     return language_named(_FALLBACK)

@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from models.errors import NitmendError
+from models.revise.checks.parsing import parses_no_worse
 from models.revise.history import Example, append_history
 from models.revise.llm.examples.pool import starter_examples, starter_pool
 from models.revise.llm.generator import open_generator
 from models.revise.llm.prompts.tuned import TunedPrompt
 from models.revise.request import Request
-from models.revise.syntax import parses_no_worse
 from tests.fakes.openai import API_KEY, MODEL
 
 REQUEST = Request("a.py", "def f(xs):\n    return xs[0]\n", 2, 2, "What if the list is empty?")

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from models.revise.checks.parsing import parses_no_worse
 from models.revise.request import Request
 from models.revise.reviser import MAX_SOURCE_CHARACTERS, Reviser
-from models.revise.syntax import parses_no_worse
 
 _PATHS = st.sampled_from(["a.py", "A.java", "a.c", "a.go", "a.rb", "a.php", "a.md", "Makefile"])
 _BYSTANDERS = st.lists(

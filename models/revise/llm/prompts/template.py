@@ -11,8 +11,9 @@ import jinja2.sandbox
 
 from models.chat.protocol import Message, ModelError
 from models.errors import NitmendError
-from models.revise import syntax
+from models.revise.code.units import enclosing_span
 from models.revise.history import Example
+from models.revise.languages import language_of
 from models.revise.lines import Span, replacement_for
 from models.revise.llm.answer import candidates_from_answer
 from models.revise.llm.edit import bare_lines
@@ -107,7 +108,7 @@ class TemplatePrompt:
 def _shown(request: Request) -> Span:
     lines = bare_lines(request.source)
     commented = Span(request.start_line, request.end_line)
-    for span in (syntax.enclosing_span(request.path, request.source, commented), commented):
+    for span in (enclosing_span(request.path, request.source, commented), commented):
         if sum(map(len, span.of(lines))) <= MAX_CODE_CHARACTERS:
             return span
     raise ModelError(
@@ -129,8 +130,8 @@ def _fields(request: Request, shown: Span) -> dict[str, str]:
 
 
 def _language_name(path: str) -> str:
-    if language := syntax.language_of(path):
-        return _LANGUAGE_NAMES.get(language, language.title())
+    if (language := language_of(path)).scopes:
+        return _LANGUAGE_NAMES.get(language.name, language.name.title())
     name = PurePosixPath(path)
     return name.suffix[1:] or name.name or "source"
 

@@ -1,0 +1,174 @@
+"""Every name that the edit uses is declared, and none that it removes is still used."""
+
+import re
+from collections import Counter
+
+from models.revise.checks.revision import Revision
+from models.revise.code.imports import imports_of, is_used, known_import
+from models.revise.code.names import is_whole_file
+from models.revise.code.scopes import Bindings, Occurrence
+from models.revise.code.source import Code
+from models.revise.code.variables import Variable, in_templates
+
+_MAX_NAMES = 40
+
+
+def _is_imported(code: Code, name: str) -> bool:
+    return any(item.name == name for statement in imports_of(code) for item in statement.items)
+
+
+def _unresolved(bindings: Bindings) -> list[Occurrence]:
+    """The bare uses that no declaration or import of this file accounts for."""
+    uses = [each for each in bindings.occurrences if each.is_bare and not each.is_member]
+    loose = [use for use in uses if not use.kind and bindings.declaration_of(use) is None]
+    return [] if loose and _is_imported(bindings.code, bindings.name) else loose
+
+
+def missing_names(revision: Revision) -> list[str]:
+    """The names that the edit brings in, and that the file has to declare or import."""
+    before, after = revision.before, revision.after
+    rules = after.language.names
+    if not after.language.scopes or not revision.touches_code or not is_whole_file(before):
+        return []
+    wildcard = re.search(rules.wildcard, after.text, re.M)
+    missing = []
+    for name in revision.gained[:_MAX_NAMES]:
+        if name in rules.builtins or name in rules.selves:
+            continue
+        bindings = Bindings(after, name)
+        uses = _unresolved(bindings)
+        # A name that the file already used without declaring it comes from somewhere.
+        if not uses or _unresolved(Bindings(before, name)):
+            continue
+        required = any(re.compile(rules.must_declare).match(after.text, use.start) for use in uses)
+        foreign = (required or known_import(after, name)) and not wildcard
+        if foreign or _is_out_of_scope(bindings, uses):
+            missing.append(name)
+    return missing
+
+
+def _is_out_of_scope(bindings: Bindings, uses: list[Occurrence]) -> bool:
+    """The file has this name only as a local of somewhere else, and inherits no members."""
+    declarations = [each for each in bindings.declarations if each.may_be(uses[0])]
+    only_local = bool(declarations) and all(map(bindings.is_local, declarations))
+    plain = all(use.path[-1].type == "identifier" for use in uses)
+    sound = not any(node.is_error for use in uses for node in use.path)
+    return only_local and plain and sound and not bindings.rules.bare_members
+
+
+def declares_its_names(revision: Revision) -> str | None:
+    if missing := missing_names(revision):
+        return f"the revision uses `{missing[0]}`, which is not declared or imported here"
+    return None
+
+
+def _own_member_uses(bindings: Bindings) -> int:
+    """How often the file uses a member by this name that it does not declare."""
+    code = bindings.code
+    if any(each.is_member or bindings.is_class(each.scope) for each in bindings.declarations):
+        return 0
+    # With no types to go by, only a name of the project's own coining is surely the same member.
+    coined = re.search(r"[a-z][A-Z_]", bindings.name) is not None
+    return sum(
+        coined or code.spelling(each.receiver) in code.language.names.selves
+        for each in bindings.occurrences
+        if each.receiver is not None
+    )
+
+
+def _dangling(code: Code, name: str) -> int:
+    if not code.language.scopes:
+        return 0 if _is_imported(code, name) else Variable(code, name).undeclared()
+    bindings = Bindings(code, name)
+    declared = bindings.declarations or any(each.is_key for each in bindings.occurrences)
+    templated = 0 if declared else len(list(in_templates(code, name)))
+    return len(_unresolved(bindings)) + _own_member_uses(bindings) + templated
+
+
+def _is_declared(code: Code, name: str) -> bool:
+    if not code.language.scopes:
+        return bool(Variable(code, name).declarations) or _is_imported(code, name)
+    bindings = Bindings(code, name)
+    keyed = code.language.variables.template and any(o.is_key for o in bindings.occurrences)
+    return bool(bindings.declarations or keyed) or _is_imported(code, name)
+
+
+def strands_nothing(revision: Revision) -> str | None:
+    before, after = revision.before, revision.after
+    if revision.ordered or before.language.prose or not revision.touches_code:
+        return None
+    for name in revision.lost[:_MAX_NAMES]:
+        if name in before.language.names.builtins or name not in after.text:
+            continue
+        left = _dangling(after, name)
+        if left and left > _dangling(before, name) and _is_declared(before, name):
+            return f"the revision would leave uses of `{name}`, whose declaration it removes"
+    return None
+
+
+def _unused_locals(code: Code, name: str) -> int:
+    bindings = Bindings(code, name)
+    locals_ = {
+        bindings.declaration_of(each)
+        for each in bindings.declarations
+        if each.kind == "variable" and bindings.is_local(each) and each.declarer
+        if "const" not in each.declarer.type
+    }
+    assigned = re.compile(r"\w+(?:, \w+)* = ")
+    reads = (
+        each
+        for each in bindings.occurrences
+        if not each.kind and not each.is_member and not assigned.match(code.text, each.start)
+    )
+    return len(locals_ - set(map(bindings.declaration_of, reads)))
+
+
+def unused_imports(revision: Revision) -> list[str]:
+    """The imported names whose last use the edit removes."""
+    if not revision.lost or not (statements := imports_of(revision.after)):
+        return []
+    imported = {item.name for statement in statements for item in statement.items}
+    return [
+        name
+        for name in revision.lost
+        if name in imported
+        and not is_used(revision.after, name, statements)
+        and is_used(revision.before, name, imports_of(revision.before))
+    ]
+
+
+def uses_what_it_declares(revision: Revision) -> str | None:
+    before, after = revision.before, revision.after
+    if not before.language.names.must_use or not revision.touches_code or not is_whole_file(before):
+        return None
+    statements = imports_of(after)
+    added = [name for name in revision.gained if _is_imported(after, name)]
+    unused = [n for n in added if not _is_imported(before, n) and not is_used(after, n, statements)]
+    for name in (*unused_imports(revision), *unused):
+        if name != "_":
+            return f"the revision leaves the import of `{name}` unused, which does not compile"
+    for name in (revision.lost + revision.gained)[:_MAX_NAMES]:
+        left = name != "_" and _unused_locals(after, name)
+        if left and left > _unused_locals(before, name):
+            return f"the revision leaves `{name}` unused, which does not compile"
+    return None
+
+
+def _repeats(code: Code, name: str) -> int:
+    bindings = Bindings(code, name)
+    scopes = Counter(
+        (each.scope.id, each.apart)
+        for each in bindings.declarations
+        if each.scope and bindings.rules.unique & {node.type for node in each.path[-3:-1]}
+    )
+    return scopes.total() - len(scopes)
+
+
+def declares_once(revision: Revision) -> str | None:
+    before, after = revision.before, revision.after
+    if not (scopes := after.language.scopes) or not scopes.unique or not revision.touches_code:
+        return None
+    for name in revision.gained[:_MAX_NAMES]:
+        if name != "_" and (twice := _repeats(after, name)) and twice > _repeats(before, name):
+            return f"the revision declares `{name}` twice in one scope"
+    return None
