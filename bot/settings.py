@@ -129,8 +129,8 @@ class Settings(BaseSettings, Policy):
     """How many examples a prompt holds."""
     persona: bool = False
     """Open the prompt with an expert developer's persona."""
-    prompt: str = "p1"
-    """The revision prompt: a built-in one by name, or a file."""
+    prompt: str = "auto"
+    """The revision prompt, by name or as a file. `auto` is `json` at an endpoint, else `P1`."""
     ranker: Path | None = None
     """A ranker saved by `nitmend train ranker`. Unset: the shipped one."""
     tone_model: str | None = None

@@ -67,7 +67,7 @@ class Toolkit:
         settings = self._settings
         if settings.model is None:
             return None
-        from models.revise.llm.generator import open_generator
+        from models.revise.llm.opening import open_generator
 
         return open_generator(
             settings.model,

@@ -10,6 +10,7 @@ command = LazyGroup(
     summaries={
         "tone": "The sentiment and toxicity model.",
         "ranker": "The ranker of revisions, and its calibration.",
+        "answers": "The scorers of a language model's answers.",
         "reviser": "The adapter behind NITMEND_MODEL=local.",
     },
 )

@@ -14,7 +14,7 @@ from models.chat.folder import SHIPPED_ADAPTER
 @click.option("--out", type=options.FOLDER, default=SHIPPED_ADAPTER, help="[default: in place]")
 @click.option("--minutes", type=float, help="End the learning-rate schedule after this long.")
 def command(data_dir: Path | None, cache_dir: Path, out: Path, minutes: float | None) -> None:
-    """Train the shipped adapter. Run it again to resume. Then rebuild the ranker."""
+    """Train the shipped adapter. Run it again to resume. Then rebuild `answers`."""
     with options.needs_extra(), options.progress_bar() as bar:
         from eval.recipes.reviser.adapter import train_adapter
 

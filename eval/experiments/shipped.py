@@ -18,7 +18,8 @@ from eval.runs.experiment import Experiment, Option, Outcome, Trial
 from eval.sentiment.cases import TOXICITY_METRICS, tone_cases, toxicity_cases
 from models.chat.folder import SHIPPED
 from models.errors import NitmendError
-from models.revise.reviser import CandidateSource, Reviser
+from models.revise.llm.generation import CandidateSource
+from models.revise.reviser import Reviser
 from models.tone.load import load_classifier
 
 _TONE = "The shipped model"

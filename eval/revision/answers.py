@@ -10,7 +10,8 @@ from eval.runs.answers import AnswerCache, CachedGenerator
 from models.errors import NitmendError
 from models.revise.lines import Span
 from models.revise.llm.answer import candidates_from_answer
-from models.revise.llm.generator import Generation, Generator
+from models.revise.llm.generation import Generation
+from models.revise.llm.generator import Generator
 from models.revise.request import Request
 
 _PATIENCE_SECONDS = 600

@@ -9,7 +9,8 @@ from typing import Any
 from eval.runs.files import digest, folder_digest, write_whole
 from models.chat.folder import is_local, locate
 from models.chat.protocol import Answer, ChatModel, Message, ModelError, Schema
-from models.revise.llm.generator import Generation, Generator
+from models.revise.llm.generation import Generation
+from models.revise.llm.generator import Generator
 from models.revise.request import Candidate, Request
 
 

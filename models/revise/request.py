@@ -47,6 +47,8 @@ class Request:
     """In the order in which the reviewer wrote them."""
     changed: tuple[Span, ...] | None = None
     """The lines of `source` that the pull request adds or changes, where that is known."""
+    position: int = 0
+    """How many of `thread` were written before the comment."""
 
 
 @dataclass(frozen=True)

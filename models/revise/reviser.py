@@ -1,14 +1,19 @@
 """From a request to the best revision that is safe to apply."""
 
-from collections.abc import Sequence
+import math
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Protocol
+from typing import Any
 
-from models.chat.protocol import ModelError
-from models.revise.checks import fault_in, normalised
+from models.chat.protocol import Declined, ModelError
+from models.revise.checks import fault_in
+from models.revise.code.endings import normalised
+from models.revise.llm.generation import CandidateSource, Generation
+from models.revise.llm.reading.elision import elides
+from models.revise.llm.stating import StatingGenerator
+from models.revise.ranking.answers import judged
 from models.revise.ranking.best import Scored, built_in_edits, why_no_edit
-from models.revise.ranking.ranker import LITERAL, PROMPTED, TUNED, Ranker
+from models.revise.ranking.ranker import LITERAL, PROMPTED, STATED, TUNED, Ranker
 from models.revise.ranking.storage import load_ranker, shipped_ranker
 from models.revise.request import Candidate, Proposal, Request
 
@@ -17,29 +22,16 @@ MAX_SOURCE_CHARACTERS = 2_000_000
 MAX_COMMENTED_CHARACTERS = 100_000
 
 
-class _Generation(Protocol):
-    @property
-    def candidates(self) -> Sequence[Candidate]: ...
-    @property
-    def tokens(self) -> int: ...
-
-
-class CandidateSource(Protocol):
-    @property
-    def searches(self) -> bool:
-        """True of a fine-tuned model."""
-        ...
-
-    def generate(self, request: Request) -> _Generation: ...
-
-
 @dataclass(frozen=True)
 class Choice:
-    """A proposal, with what recalibrating needs to know of it."""
+    """A proposal, with what deciding and recalibrating need to know of it."""
 
     proposal: Proposal
     score: float = 0.0
     setup: str = LITERAL
+    """Who made the edit. It differs from the reviser's after a fallback."""
+    threshold: float = 1.0
+    """The confidence at which that set-up's edits are posted, unless a team sets another."""
 
 
 def _nothing(reason: str) -> Choice:
@@ -56,49 +48,69 @@ class Reviser:
         self.ranker = (
             load_ranker(ranker) if isinstance(ranker, Path) else ranker or shipped_ranker()
         )
-        self.setup = LITERAL if generator is None else TUNED if generator.searches else PROMPTED
+        self.setup = _usual_setup(generator)
         self.min_confidence = self.ranker.calibrations[self.setup].threshold
 
-    def propose(self, request: Request, *, use_model: bool = True) -> Proposal:
-        """A model's failure is reported in the proposal, and literal edits still count."""
-        return self.choose(request, use_model=use_model).proposal
+    def propose(
+        self, request: Request, *, use_model: bool = True, tokens_left: float | None = None
+    ) -> Proposal:
+        return self.choose(request, use_model=use_model, tokens_left=tokens_left).proposal
 
-    def choose(self, request: Request, *, use_model: bool = True) -> Choice:
+    def choose(
+        self, request: Request, *, use_model: bool = True, tokens_left: float | None = None
+    ) -> Choice:
+        """The model decides. A built-in edit stands in only where it gives no answer at all.
+
+        No call starts once `tokens_left` are spent. A model's failure is in the proposal.
+        """
         if reason := _out_of_bounds(request):
             return _nothing(reason)
-        if self._generator is None or not use_model:
+        allowed = math.inf if tokens_left is None else tokens_left
+        if self._generator is None or not use_model or allowed <= 0:
             return self._built_in(request)
+        tokens, steps = 0, list[str]()
         try:
             generation = self._generator.generate(request)
+            while True:
+                tokens += generation.tokens
+                sound, fault = _checked(request, generation)
+                if not fault or generation.again is None or tokens >= allowed:
+                    break
+                steps.append(f"The model was asked again, because {fault}.")
+                generation = generation.again(fault)
         except ModelError as error:
-            best = self._built_in(request)
-            failed = replace(best.proposal, model_failure=str(error), tokens=error.tokens)
-            return replace(best, proposal=replace(failed, model_unavailable=error.unavailable))
-        best = self._answered(request, generation.candidates)
-        return replace(best, proposal=replace(best.proposal, tokens=generation.tokens))
+            return self._after_failure(request, error, tokens)
+        silence = fault or generation.refusal or "the language model changed nothing"
+        choice = self._answered(request, sound, generation.summary) if sound else _nothing(silence)
+        explanation = (*steps, *choice.proposal.explanation)
+        return _amended(choice, tokens=tokens, explanation=explanation)
 
     def _built_in(self, request: Request) -> Choice:
         edits = built_in_edits(request)
         return self._choice(edits[0], LITERAL) if edits else _nothing(why_no_edit(request))
 
-    def _answered(self, request: Request, candidates: Sequence[Candidate]) -> Choice:
-        if not candidates:
-            return _nothing("the language model made no edit")
-        answer = candidates[0]
-        source, revised = normalised(request.source), normalised(answer.revised)
-        if fault := fault_in(request.path, source, revised):
-            return _nothing(fault)
-        agreeing = (
-            each.score for each in built_in_edits(request) if each.revised == answer.revised
+    def _after_failure(self, request: Request, error: ModelError, tokens: int) -> Choice:
+        declined = isinstance(error, Declined)
+        return _amended(
+            _nothing("the language model declined") if declined else self._built_in(request),
+            tokens=tokens + error.tokens,
+            model_failure=str(error),
+            model_unavailable=error.unavailable,
         )
-        score = max([-0.5, *agreeing])
-        edit = Scored(answer.revised, score, answer.origin, "the language model's revision")
-        return self._choice(edit, self.setup)
+
+    def _answered(self, request: Request, answers: list[Candidate], summary: str) -> Choice:
+        built_in = built_in_edits(request)
+        setup, edit = max(
+            (judged(request, answer, built_in) for answer in answers),
+            key=lambda pair: pair[1].score,
+        )
+        return self._choice(replace(edit, summary=summary or edit.summary), setup)
 
     def _choice(self, edit: Scored, setup: str) -> Choice:
+        calibration = self.ranker.calibrations[setup]
         proposal = Proposal(
             edit.revised,
-            self.ranker.calibrations[setup].confidence(edit.score),
+            calibration.confidence(edit.score),
             edit.origin,
             edit.summary,
             wild_guess=edit.wild_guess,
@@ -106,7 +118,38 @@ class Reviser:
             caveat=edit.caveat,
             explanation=edit.explanation,
         )
-        return Choice(proposal, edit.score, setup)
+        return Choice(proposal, edit.score, setup, calibration.threshold)
+
+
+def _amended(choice: Choice, **fields: Any) -> Choice:
+    return replace(choice, proposal=replace(choice.proposal, **fields))
+
+
+def _usual_setup(generator: CandidateSource | None) -> str:
+    if generator is None:
+        return LITERAL
+    if isinstance(generator, StatingGenerator):
+        return STATED
+    return TUNED if generator.searches else PROMPTED
+
+
+def _checked(request: Request, generation: Generation) -> tuple[list[Candidate], str]:
+    """The answers that pass every check. If there are none, what is wrong with the first."""
+    faults = [fault_of(request, answer) for answer in generation.candidates]
+    sound = [
+        answer for answer, fault in zip(generation.candidates, faults, strict=True) if not fault
+    ]
+    return sound, "" if sound else next(iter(faults), generation.fault)
+
+
+def fault_of(request: Request, answer: Candidate) -> str:
+    versions = [(path, request.files[path], text) for path, text in answer.files.items()]
+    for path, source, revised in [(request.path, request.source, answer.revised), *versions]:
+        if elides(path, source, revised):
+            return "the revision abbreviates code that it should write out"
+        if fault := fault_in(path, normalised(source), normalised(revised)):
+            return fault
+    return ""
 
 
 def _out_of_bounds(request: Request) -> str | None:

@@ -13,13 +13,13 @@ from eval.revision.answers import RecordedGpt
 from models.chat.protocol import ModelError
 from models.revise.code.endings import normalised
 from models.revise.intent import asks_for_change
+from models.revise.llm.generation import CandidateSource
 from models.revise.ranking.change import describe_change
 from models.revise.ranking.choices import Choices, Slate
 from models.revise.ranking.options import splices_between
 from models.revise.ranking.ranker import LITERAL, PROMPTED, TUNED
 from models.revise.ranking.recalibration import is_right
 from models.revise.request import Candidate
-from models.revise.reviser import CandidateSource
 
 _MAX_STAND_IN_LINES = 6
 

@@ -18,7 +18,7 @@ from models.revise.ranking.wording import Wording
 SHORTLIST = 5
 _WILD_BELOW = -1.9
 """In log odds: about one chance in seven."""
-LITERAL, PROMPTED, TUNED = SETUPS = ("literal", "prompted", "tuned")
+LITERAL, PROMPTED, TUNED, STATED = SETUPS = ("literal", "prompted", "tuned", "stated")
 
 
 def setup_of(slate: Slate) -> str:

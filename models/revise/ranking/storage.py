@@ -1,7 +1,7 @@
 """A ranker on disk: one safetensors file, with names and calibrations in its JSON header."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from models.errors import NitmendError
+from models.revise.ranking.answers_weights import shipped_calibrations
 from models.revise.ranking.calibration import Calibration
 from models.revise.ranking.ranker import SETUPS, Ranker
 from models.revise.ranking.trees import Trees
@@ -66,7 +67,8 @@ def load_ranker(path: Path) -> Ranker:
 
 @cache
 def shipped_ranker() -> Ranker:
-    return load_ranker(SHIPPED_RANKER)
+    ranker = load_ranker(SHIPPED_RANKER)
+    return replace(ranker, calibrations={**ranker.calibrations, **shipped_calibrations()})
 
 
 def _read(path: Path) -> Ranker:
@@ -89,5 +91,9 @@ def _read(path: Path) -> Ranker:
     fits = wording.weights.shape == (len(wording.terms), len(wording.tags))
     if not (fits and first.is_sound() and second.is_sound()):
         raise ValueError("inconsistent arrays")
-    calibrations = {name: Calibration(**header["calibrations"][name]) for name in SETUPS}
+    calibrations = shipped_calibrations() | {
+        name: Calibration(**header["calibrations"][name])
+        for name in SETUPS
+        if name in header["calibrations"]
+    }
     return Ranker(wording, first, second, calibrations, float(header["spelled_precision"]))

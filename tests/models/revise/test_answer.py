@@ -59,8 +59,8 @@ def test_a_class_that_the_model_wrapped_around_a_method_is_dropped():
     assert readings(answer, method, "A.java")[0] == "int size() {\n    return count;\n}\n"
 
 
-def test_each_separate_edit_is_a_candidate():
+def test_an_answer_is_never_cut_into_pieces():
     both = REVISED.replace("not self.items", "len(self.items) == 0")
-    found = readings(f"```\n{both}```")
-    assert found[0] == both
-    assert REVISED in found
+    assert readings(f"```\n{both}```") == [both]
+    second = "def empty(self):\n    return len(self.items) == 0"
+    assert readings(f"```\n{NEW}\n```\nAnd:\n```\n{second}\n```") == [both]

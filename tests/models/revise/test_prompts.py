@@ -8,7 +8,7 @@ from models.errors import NitmendError
 from models.revise.checks.parsing import parses_no_worse
 from models.revise.history import Example, append_history
 from models.revise.llm.examples.pool import starter_examples, starter_pool
-from models.revise.llm.generator import open_generator
+from models.revise.llm.opening import open_generator
 from models.revise.llm.prompts.tuned import TunedPrompt
 from models.revise.request import Request
 from tests.fakes.openai import API_KEY, MODEL
@@ -24,7 +24,7 @@ def sent(fake, request=REQUEST, **choices):
     return fake.requests[-1]["messages"]
 
 
-def test_the_default_is_three_examples_and_no_persona(model):
+def test_the_papers_advice_is_three_examples_and_no_persona(model):
     [message] = sent(model)
     assert message["content"].count("## Example") == 3
     assert REQUEST.comment in message["content"]

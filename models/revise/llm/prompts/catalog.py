@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+from models.errors import NitmendError
 from models.revise.llm.prompts.protocol import TUNED, Prompt
 from models.revise.llm.prompts.template import TemplatePrompt, persona_template
 from models.revise.llm.prompts.tuned import TunedPrompt
 
 PAPER_PROMPTS = ("P1", "P2", "P3")
+AUTOMATIC, JSON, FALLBACK = "auto", "json", "P1"
 
 
 def built_in(name: str) -> str | None:
@@ -14,6 +16,12 @@ def built_in(name: str) -> str | None:
 
 
 def open_prompt(name: str, *, persona: bool) -> Prompt:
+    """One whose answer is code alone, so that a model can also be trained on it."""
+    if name.lower() in (AUTOMATIC, JSON):
+        raise NitmendError(
+            f"The {name} prompt asks for a confidence, which a history cannot teach. "
+            "Name tuned, P1, P2, P3 or a Jinja file."
+        )
     system = persona_template() if persona else None
     known = built_in(name)
     if known == TUNED:

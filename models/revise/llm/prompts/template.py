@@ -54,7 +54,7 @@ class CodeQuestion:
 
     def answer_for(self, revised: str) -> str | None:
         lines = replacement_for(self.shown, bare_lines(self.request.source), bare_lines(revised))
-        return None if lines is None else _fenced(lines)
+        return None if lines is None else fenced(lines)
 
     def guess(self, begun: str) -> str:
         return ""
@@ -71,7 +71,7 @@ class TemplatePrompt:
         except OSError as error:
             raise NitmendError(
                 f"Cannot read the prompt {path}: {error.strerror}. "
-                "Name P1, P2, P3, tuned or a Jinja file."
+                "Name json, P1, P2, P3, tuned or a Jinja file."
             ) from error
         except UnicodeDecodeError as error:
             raise NitmendError(f"The prompt {path} is not UTF-8. Save it as UTF-8.") from error
@@ -89,7 +89,7 @@ class TemplatePrompt:
         fields = _fields(request, shown)
         shots = [
             _fields(shot.request, Span(1, len(bare_lines(shot.request.source))))
-            | {"revised": _fenced(bare_lines(shot.revised))}
+            | {"revised": fenced(bare_lines(shot.revised))}
             for shot in examples
         ]
         turns = request.thread[-MAX_THREAD_COMMENTS:]
@@ -123,8 +123,8 @@ def _fields(request: Request, shown: Span) -> dict[str, str]:
     return {
         "language": _language_name(request.path),
         "path": request.path,
-        "code": _fenced(shown.of(lines)),
-        "lines": "" if commented.covers(shown) else _fenced(commented.of(lines)),
+        "code": fenced(shown.of(lines)),
+        "lines": "" if commented.covers(shown) else fenced(commented.of(lines)),
         "comment": request.comment.replace("\r\n", "\n").strip()[:MAX_COMMENT_CHARACTERS],
     }
 
@@ -136,7 +136,7 @@ def _language_name(path: str) -> str:
     return name.suffix[1:] or name.name or "source"
 
 
-def _fenced(lines: list[str]) -> str:
+def fenced(lines: list[str]) -> str:
     longest = max((len(run) for line in lines for run in re.findall("`+", line)), default=0)
     fence = "`" * max(3, longest + 1)
     return "\n".join([fence, *lines, fence])

@@ -53,15 +53,8 @@ class LabelledQuestion:
     max_tokens: int = MAX_ANSWER_TOKENS
 
     def read(self, answer: str) -> list[Candidate]:
-        edits = self._parse(answer)
-        readings = [("model.answer", edits)]
-        if len(edits) > 1:
-            readings += [("model.edit", [edit]) for edit in edits]
-        return [
-            Candidate(revised, origin, {"tuned": 1.0, "share_of_answer": len(part) / len(edits)})
-            for origin, part in readings
-            if (revised := apply_edits(self.request.source, part)) != self.request.source
-        ]
+        revised = apply_edits(self.request.source, self._parse(answer))
+        return [] if revised == self.request.source else [Candidate(revised, "model.answer")]
 
     def _parse(self, answer: str) -> list[Edit]:
         """Nothing, unless the whole answer is well formed."""

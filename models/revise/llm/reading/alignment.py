@@ -26,7 +26,6 @@ class Alignment:
     layout: list[Edit]
     """Blank lines and indentation that changed away from any real edit."""
     shared_lines: int
-    lines_around: int
 
 
 def align(source: list[str], block: list[str], shown: range, commented: range) -> Alignment:
@@ -53,14 +52,13 @@ def align(source: list[str], block: list[str], shown: range, commented: range) -
             (layout if blank else edits).append(gap)
     (first_s, first_b), (last_s, last_b) = pairs[0], pairs[-1]
     before, after = block[:first_b], block[last_b + 1 :]
-    dropped = len(before) + len(after)
     if _wraps(before):
         before, after = [], []
     elif not _PREAMBLE.match(source[first_s]) and any(map(_PREAMBLE.match, before)):
         before = [line for line in before if line and not _PREAMBLE.match(line)]
     head = Edit(min(shown.start, first_s), first_s, tuple(before))
     tail = Edit(last_s + 1, max(shown.stop, last_s + 1), tuple(after))
-    return Alignment(edits, head, tail, layout, len(pairs), dropped)
+    return Alignment(edits, head, tail, layout, len(pairs))
 
 
 def _in_place_of(commented: range, source: list[str], block: list[str]) -> Alignment:
@@ -68,7 +66,7 @@ def _in_place_of(commented: range, source: list[str], block: list[str]) -> Align
     lines = block if first is None else reindented(block, source, [], (first, 0))
     start, stop = commented.start, commented.stop
     edits = [] if any(map(is_elision, lines)) else [Edit(start, stop, tuple(lines))]
-    return Alignment(edits, Edit(start, start, ()), Edit(stop, stop, ()), [], 0, 0)
+    return Alignment(edits, Edit(start, start, ()), Edit(stop, stop, ()), [], 0)
 
 
 def _without_shared_blanks(source: list[str], edit: Edit) -> Edit:

@@ -12,8 +12,8 @@ _SENTENCE = re.compile(r"(- |\d\. )?[A-Z][a-z']*[,:]? (\S+ ){2,}\S+[.:!?]")
 _INLINE_CODE = re.compile(r"(`+)([^`]+)\1")
 
 
-def code_blocks(answer: str, source: list[str]) -> list[tuple[list[str], bool]]:
-    """Each run of code, as lines without endings, and whether it was fenced."""
+def code_blocks(answer: str, source: list[str]) -> list[list[str]]:
+    """Each run of code, as lines without endings."""
     text = answer.replace("\r\n", "\n")
     lines = text.split("\n")
     known = {line.strip() for line in source}
@@ -25,9 +25,9 @@ def code_blocks(answer: str, source: list[str]) -> list[tuple[list[str], bool]]:
     )
     if bare:
         code = _without_prose(lines, known)
-        return [(_applied_diff(code, "", known), False)] if code else []
+        return [_applied_diff(code, "", known)] if code else []
     return [
-        (_applied_diff(block, info, known), True)
+        _applied_diff(block, info, known)
         for info, block in _fenced(lines, nested=source_has_fences)
     ]
 

@@ -1,0 +1,1 @@
+"""The scorers of a language model's answers."""

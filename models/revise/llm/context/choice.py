@@ -1,0 +1,149 @@
+"""Choosing the lines that a model needs, from the commented file and the pull request's others."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice, zip_longest
+from os.path import commonprefix
+from pathlib import PurePosixPath
+
+from models.chat.protocol import ModelError
+from models.revise.code.endings import normalised
+from models.revise.code.source import NAME, Code
+from models.revise.lines import Span
+from models.revise.llm.context.excerpt import Excerpt
+from models.revise.llm.context.mentions import code_names, definition_of, lines_with
+from models.revise.llm.reading.indentation import width_of
+from models.revise.request import Request
+from models.revise.syntax import enclosing_span
+
+MAX_COMMENTED_CHARACTERS = 12_000
+# In characters, of which a token takes three or four.
+_ROOM_AROUND = 3000
+_ROOM_FOR_OUTLINE = 400
+_ROOM_FOR_IMPORTS = 700
+_ROOM_FOR_DEFINITIONS = 700
+_ROOM_FOR_USES = 800
+_ROOM_FOR_OTHER_FILES = 1400
+
+_NEAR_LINES = 10
+_FAR_LINES = 25
+_MAX_ENCLOSING_LINES = 90
+_MAX_IMPORT_SEARCH_LINES = 400
+_MAX_USES = 12
+_MAX_FILES_READ = 12
+_MAX_FILE_CHARACTERS = 400_000
+_IMPORT = re.compile(
+    r"\s*(?:#\s*include\b|import\b|from\s+\S+\s+import\b|(?:const|let|var)\b.{1,99}\brequire\()"
+    r"|(?:using|use|require|require_relative|package|source|Library|Resource|Variables)\s"
+)
+
+
+def excerpts_for(request: Request, said: str) -> list[Excerpt]:
+    """The commented file's comes first. `said` is all that the thread says."""
+    code = Code.of(request)
+    changed = {line for lines in code.changed or () for line in lines}
+    own = Excerpt(request.path, code.lines, code.commented, changed)
+    if own.size > MAX_COMMENTED_CHARACTERS:
+        raise ModelError(
+            f"The commented lines hold over {MAX_COMMENTED_CHARACTERS:,} characters. "
+            "Comment on fewer.",
+            unavailable=False,
+        )
+    own.add(_surroundings(code), _ROOM_AROUND)
+    own.add(_outline(code), _ROOM_FOR_OUTLINE)
+    own.add(_imports(code, said), _ROOM_FOR_IMPORTS)
+    names = code_names(said)
+    definitions = {name: definition_of(name, code.lines) for name in names}
+    own.add(chain.from_iterable(filter(None, definitions.values())), _ROOM_FOR_DEFINITIONS)
+    own.add(_uses(code, names), _ROOM_FOR_USES)
+    foreign = [name for name in names if not definitions[name]]
+    return [own, *_other_files(request.path, request.files, foreign, said)]
+
+
+def _surroundings(code: Code) -> Iterator[int]:
+    """The nearest lines, then the rest of the enclosing definition, then some more."""
+    commented = code.commented
+    span = Span(commented.start + 1, commented.stop)
+    around = enclosing_span(code.path, code.text, span, _MAX_ENCLOSING_LINES)
+    yield from _outwards(commented, commented.start - _NEAR_LINES, commented.stop + _NEAR_LINES)
+    if len(around) < _MAX_ENCLOSING_LINES:
+        yield from _outwards(commented, around.first - 1, around.last)
+    yield from _outwards(commented, commented.start - _FAR_LINES, commented.stop + _FAR_LINES)
+
+
+def _outwards(middle: range, start: int, stop: int) -> Iterator[int]:
+    pairs = zip_longest(range(middle.start - 1, start - 1, -1), range(middle.stop, stop))
+    return (index for pair in pairs for index in pair if index is not None)
+
+
+def _outline(code: Code) -> Iterator[int]:
+    """The lines that open the blocks around the comment, innermost first."""
+    depth = min(
+        (width_of(code.lines[i]) for i in code.commented if not code.is_blank(i)), default=9
+    )
+    for index in range(code.commented.start - 1, -1, -1):
+        line = code.lines[index]
+        if not depth:
+            return
+        if width_of(line) < depth and NAME.match(line.lstrip()):
+            depth = width_of(line)
+            yield index
+
+
+def _imports(code: Code, said: str) -> list[int]:
+    """Where there are too many to show, those that bear on the comment come first."""
+    found, in_list = [], False
+    for index, line in enumerate(code.lines[:_MAX_IMPORT_SEARCH_LINES]):
+        if in_list or _IMPORT.match(line):
+            found.append(index)
+            ending = line.rstrip()[-1:]
+            in_list = not re.match(r"\s*[)}]", line) if in_list else ending in ("(", "{")
+    nearby = " ".join([said, *code.lines[code.nearby.start : code.nearby.stop]])
+    words = set(NAME.findall(nearby))
+    return sorted(found, key=lambda i: words.isdisjoint(NAME.findall(code.lines[i])[-1:]))
+
+
+def _uses(code: Code, mentioned: Sequence[str]) -> Iterator[int]:
+    """Other lines with the names that an edit may rename or remove. The rarest come first."""
+    counts = Counter(NAME.findall(code.text))
+    commented = NAME.findall("\n".join(code.lines[code.commented.start : code.commented.stop]))
+    declared = (
+        name
+        for name in islice(dict.fromkeys(commented), 30)
+        if len(name) > 2
+        and name not in code.language.keywords
+        and not code.language.prose
+        and definition_of(name, code.lines[code.commented.start : code.commented.stop])
+    )
+    for names in (mentioned, list(declared)):
+        for name in sorted((n for n in names if counts[n] <= _MAX_USES), key=counts.__getitem__):
+            yield from lines_with(name, code.lines)
+
+
+def _other_files(
+    path: str, files: Mapping[str, str], names: list[str], said: str
+) -> Iterator[Excerpt]:
+    """Each file may cost a request to the forge, so only the likeliest few are read."""
+    if not names:
+        return
+    suffix, room = PurePosixPath(path).suffix, _ROOM_FOR_OTHER_FILES
+
+    def promise(other: str) -> tuple[bool, bool, bool, int]:
+        name = PurePosixPath(other)
+        named = name.stem in names or name.name in said
+        twin = name.stem == PurePosixPath(path).stem
+        return named, twin, name.suffix == suffix, len(commonprefix([path, other]))  # noqa: RUF071
+
+    for other in sorted(files, key=promise, reverse=True)[:_MAX_FILES_READ]:
+        text = files.get(other, "") if other != path else ""
+        if len(text) > _MAX_FILE_CHARACTERS or not any(name in text for name in names):
+            continue
+        excerpt = Excerpt(other, Code(other, normalised(text)).lines)
+        found = {name: lines for name in names if (lines := definition_of(name, excerpt.lines))}
+        excerpt.add(chain.from_iterable(found.values()), room)
+        if excerpt.size:
+            yield excerpt
+        names, room = [name for name in names if name not in found], room - excerpt.size
+        if not names:
+            return

@@ -1,0 +1,104 @@
+"""Asking a model that gives a verdict and states its confidence."""
+
+import threading
+from collections import deque
+from dataclasses import dataclass, field, replace
+
+import jinja2
+
+from models.chat.protocol import Answer, Message
+from models.revise.llm.generation import Generation
+from models.revise.llm.generator import Generator, repair_request
+from models.revise.llm.prompts import structured
+from models.revise.llm.reading.replacements import Misfit, revised_files
+from models.revise.llm.reading.verdict import SCHEMA, Verdict, read_verdict
+from models.revise.request import Candidate, Request
+
+_MISSES_BEFORE_FALLBACK = 3
+_REMEMBERED_CLAIMS = 60
+_USUAL_CLAIM, _USUAL_CLAIM_WEIGHT = 0.6, 6
+_REFUSALS = {
+    "no_change": "the language model sees nothing to change",
+    "needs_author": "the language model leaves this to the author",
+}
+
+
+class Conduct:
+    """How the model has answered since this process began. Safe to share between threads."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self.objects = 0
+        self.misses = 0
+        self._claims: deque[float] = deque(maxlen=_REMEMBERED_CLAIMS)
+
+    def note(self, verdict: Verdict | None) -> None:
+        with self._lock:
+            self.objects += verdict is not None
+            self.misses += verdict is None
+            if verdict and verdict.edits and verdict.confidence is not None:
+                self._claims.append(verdict.confidence)
+
+    @property
+    def has_fallen_back(self) -> bool:
+        return not self.objects and self.misses >= _MISSES_BEFORE_FALLBACK
+
+    @property
+    def usual_claim(self) -> float:
+        """Its mean confidence, drawn towards an honest model's while there are few answers."""
+        with self._lock:
+            total = sum(self._claims) + _USUAL_CLAIM * _USUAL_CLAIM_WEIGHT
+            return total / (len(self._claims) + _USUAL_CLAIM_WEIGHT)
+
+
+@dataclass(frozen=True)
+class StatingGenerator(Generator):
+    """`prompt` is the fallback, for a model that cannot write the JSON object."""
+
+    persona: jinja2.Template | None = None
+    conduct: Conduct = field(default_factory=Conduct)
+
+    def generate(self, request: Request) -> Generation:
+        if self.conduct.has_fallen_back:
+            return super().generate(request)
+        question = structured.ask(request, self.examples_for(request), self.persona)
+
+        def ask(messages: list[Message]) -> tuple[Answer, Verdict | None]:
+            answer = self.model.complete(messages, max_tokens=question.max_tokens, schema=SCHEMA)
+            return answer, read_verdict(answer.text)
+
+        answer, verdict = ask(question.messages)
+        self.conduct.note(verdict)
+
+        def again(fault: str) -> Generation:
+            if verdict is None and not self.conduct.objects:
+                return Generator.generate(self, request)
+            mended, second = ask(
+                repair_request(question.messages, answer, fault, structured.REMINDER)
+            )
+            return self._read(request, second, mended.tokens, repaired=True)
+
+        return replace(self._read(request, verdict, answer.tokens), again=again)
+
+    def _read(
+        self, request: Request, verdict: Verdict | None, tokens: int, *, repaired: bool = False
+    ) -> Generation:
+        if verdict is None:
+            return Generation(
+                [], tokens, fault="the answer is not the JSON object that was asked for"
+            )
+        if verdict.verdict != "edit":
+            why = ": ".join(filter(None, (_REFUSALS[verdict.verdict], verdict.summary)))
+            return Generation([], tokens, refusal=why)
+        try:
+            files = revised_files(request, verdict.edits)
+        except Misfit as misfit:
+            return Generation([], tokens, fault=str(misfit))
+        revised = files.pop(request.path, request.source)
+        others = {path: text for path, text in files.items() if text != request.files[path]}
+        evidence = {"repaired": float(repaired), "usual_claim": self.conduct.usual_claim}
+        if verdict.confidence is not None:
+            evidence["claim"] = verdict.confidence
+        return Generation(
+            [Candidate(revised, "model.answer", evidence, others)], tokens, verdict.summary
+        )
