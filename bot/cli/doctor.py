@@ -19,7 +19,7 @@ def command(repo: str | None, as_json: bool) -> None:
     """Check the settings, the tokens, the models and the database, and say how to mend them.
 
     With REPO, also check the token's rights there. Nothing is posted. A language model, if one
-    is set, is asked one short question. Exits with 1 if a check fails.
+    is set, is tried on a dozen short cases. Exits with 1 if a check fails.
     """
     failures = 0
     for finding in checkup(repo):

@@ -1,21 +1,17 @@
-"""The models, each tried on one sample."""
+"""The models, each tried on samples."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator
 
 from bot.doctor.findings import Verdict
 from bot.settings import Settings
 from bot.toolkit import Toolkit
-from models.chat.protocol import ModelError
 from models.revise.history import read_history
-from models.revise.request import Request
 
-_SAMPLE = Request(
-    "cart.py",
-    "def total(prices):\n    n = sum(prices)\n    return n\n",
-    2,
-    2,
-    "Rename `n` to `amount`.",
+_FALLBACK = (
+    "It cannot write the JSON object that the default prompt asks for, so Nitmend falls back to "
+    "the paper's prompt P1, and posts far less. Set NITMEND_PROMPT=P1 to save the wasted calls."
 )
 
 
@@ -26,19 +22,18 @@ def check_language_model(settings: Settings, toolkit: Toolkit) -> Iterator[Verdi
         else:
             yield "off", "None, so only edits that a comment spells out. See NITMEND_MODEL."
         return
-    start = time.monotonic()
-    try:
-        generation = toolkit.generator.generate(_SAMPLE)
-    except ModelError as error:
-        if error.unavailable or not error.tokens:
-            raise
-        yield "warning", f"It answers, but not usably. {error} Try a stronger model."
-        return
-    cost = f"{time.monotonic() - start:.1f} s, {generation.tokens} tokens"
-    if generation.candidates:
-        yield "ok", f"{settings.model} revised a sample ({cost})."
-    else:
-        yield "warning", f"{settings.model} answers ({cost}), but with no revision. Try another."
+    from bot.doctor.fitness import fitness, try_model
+    from models.revise.llm.stating import StatingGenerator
+
+    generator, start = toolkit.generator, time.monotonic()
+    trials = try_model(toolkit.reviser, settings.min_confidence)
+    proposals = [trial.choice.proposal for trial in trials]
+    if isinstance(generator, StatingGenerator) and generator.conduct.has_fallen_back:
+        yield "warning", _FALLBACK
+    for failure, count in Counter(filter(None, (p.model_failure for p in proposals))).items():
+        yield "warning", f"{count} of its answers were of no use. {failure} Try a stronger model."
+    cost = f"{time.monotonic() - start:.1f} s, {sum(p.tokens for p in proposals):,} tokens"
+    yield fitness(str(settings.model), trials, cost)
 
 
 def check_examples(settings: Settings) -> Iterator[Verdict]:
@@ -55,10 +50,11 @@ def check_examples(settings: Settings) -> Iterator[Verdict]:
 
 
 def check_ranker(settings: Settings) -> Iterator[Verdict]:
+    from bot.doctor.fitness import bundled_cases
     from models.revise.reviser import Reviser
 
     reviser = Reviser(None, settings.ranker)
-    reviser.propose(_SAMPLE)
+    reviser.propose(bundled_cases()[0].request)
     which = settings.ranker or "The shipped one"
     yield "ok", f"{which} works. Its threshold is {reviser.min_confidence:.2f}."
 

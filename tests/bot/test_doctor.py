@@ -1,15 +1,15 @@
 import json
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from click.testing import CliRunner
 
 from bot.cli.main import main
+from bot.doctor.fitness import bundled_cases
 from tests.fakes.github_app import FakeGitHubApp
 from tests.fakes.gitlab import FakeGitLab
-from tests.fakes.openai import API_KEY, OUT_OF_CREDIT, Raw, Reply, fenced
-
-REVISION = fenced("def total(prices):\n    amount = sum(prices)\n    return amount\n")
+from tests.fakes.openai import API_KEY, OUT_OF_CREDIT, Raw, Reply, edit, refusal
 
 
 @pytest.fixture(autouse=True)
@@ -42,6 +42,18 @@ def on(github):
     return {"GITHUB_API_URL": github.api_url, "GITHUB_TOKEN": github.token}
 
 
+def able(body):
+    """Answers each bundled case as it should be answered."""
+    case = next(c for c in bundled_cases() if c.request.comment in body["messages"][1]["content"])
+    return edit(case.request.source, case.right[0]) if case.right else refusal()
+
+
+def meddling(body):
+    """Is sure of itself, and repeats whichever line the comment is on."""
+    number, line = re.search(r"^>(\d+)\|(.*)$", body["messages"][1]["content"], re.M).groups()
+    return edit(f"{line}\n", f"{line}\n{line}\n", line=int(number), confidence=0.9)
+
+
 def test_with_nothing_set_the_shipped_models_work_and_nothing_fails(tmp_path):
     result = CliRunner().invoke(main, ["doctor"])
     assert result.exit_code == 0
@@ -51,13 +63,13 @@ def test_with_nothing_set_the_shipped_models_work_and_nothing_fails(tmp_path):
 
 
 def test_a_whole_set_up_passes_and_nothing_is_posted(github, gitlab, model, slack, tmp_path):
-    model.default = REVISION
+    model.default = able
     service = {"NITMEND_WEBHOOK_SECRET": "a-long-shared-secret", "NITMEND_ALERT_WEBHOOK": slack.url}
     found = doctor("acme/shop", **on(github), **gitlab.environment, **model.environment, **service)
     assert (found["failed"], found["warning"]) == ("", "")
     for check in ("GitHub", "GitLab", "language model", "alert webhook", "service", "database"):
         assert f"{check}: " in found["ok"]
-    assert (github.writes, gitlab.writes, slack.requests, len(model.requests)) == ([], [], [], 1)
+    assert (github.writes, gitlab.writes, slack.requests, len(model.requests)) == ([], [], [], 12)
     assert not list(tmp_path.iterdir())
 
 
@@ -92,9 +104,12 @@ def test_one_failure_does_not_hide_the_next(github, model, tmp_path):
 @pytest.mark.parametrize(
     ("step", "key", "status", "remedy"),
     [
-        (REVISION, "hunter2", "failed", "Check OPENAI_API_KEY"),
+        (able, "hunter2", "failed", "Check OPENAI_API_KEY"),
         (Raw("<html>", "text/html"), API_KEY, "failed", "OPENAI_BASE_URL"),
-        ("Looks good to me.", API_KEY, "warning", "no revision"),
+        (able, API_KEY, "ok", "is fit to post unprompted. In 12 cases it made 8 of the 8"),
+        (meddling, API_KEY, "warning", "not fit to post"),
+        (refusal(), API_KEY, "warning", "not fit to post"),
+        ("Looks good to me.", API_KEY, "warning", "falls back to the paper's prompt"),
         (Reply("def", finish_reason="length"), API_KEY, "warning", "cut off"),
     ],
 )
