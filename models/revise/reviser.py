@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from models.chat.protocol import Declined, ModelError
-from models.revise.checks import fault_in
-from models.revise.code.endings import normalised
+from models.revise.checks import first_fault
 from models.revise.llm.generation import CandidateSource, Generation
 from models.revise.llm.reading.elision import elides
 from models.revise.llm.stating import StatingGenerator
@@ -144,12 +143,9 @@ def _checked(request: Request, generation: Generation) -> tuple[list[Candidate],
 
 def fault_of(request: Request, answer: Candidate) -> str:
     versions = [(path, request.files[path], text) for path, text in answer.files.items()]
-    for path, source, revised in [(request.path, request.source, answer.revised), *versions]:
-        if elides(path, source, revised):
-            return "the revision abbreviates code that it should write out"
-        if fault := fault_in(path, normalised(source), normalised(revised)):
-            return fault
-    return ""
+    if any(elides(*each) for each in [(request.path, request.source, answer.revised), *versions]):
+        return "the revision abbreviates code that it should write out"
+    return first_fault(request, answer.revised, answer.files) or ""
 
 
 def _out_of_bounds(request: Request) -> str | None:

@@ -12,7 +12,7 @@ from bot.forges.github.pull import GitHubPull
 from bot.review.run import review
 from bot.settings import Settings
 from bot.toolkit import Toolkit
-from tests.fakes.openai import API_KEY, MODEL
+from tests.fakes.openai import API_KEY, MODEL, edit
 from tests.support import NITMEND
 
 SOURCE = """\
@@ -32,6 +32,8 @@ RENAME = "rename `n` to `count`"
 RENAMED = SOURCE.replace("n = ", "count = ").replace("{n}", "{count}")
 NEEDS_MODEL = "Could you make this robust against rounding errors?"
 ROUNDED = SOURCE.replace("sum(prices) * retries", "round(sum(prices) * retries, 2)")
+ROUNDING = edit("sum(prices) * retries", "round(sum(prices) * retries, 2)", line=9)
+"""A model's answer to `NEEDS_MODEL`."""
 ACTIONS_TOKEN = "ghs_for-tests-91c2"
 """Its prefix says that it is a bot's, which saves asking whose it is."""
 

@@ -10,8 +10,8 @@ import yaml
 
 from bot.settings import Settings, variable_name
 from tests.bot.action.steps import ACTION, run_action
-from tests.bot.driver import NEEDS_MODEL, RENAME, RENAMED, ROUNDED, SOURCE, Job, event_for
-from tests.fakes.openai import API_KEY, MODEL, fenced
+from tests.bot.driver import NEEDS_MODEL, RENAME, RENAMED, ROUNDED, ROUNDING, SOURCE, Job, event_for
+from tests.fakes.openai import API_KEY, MODEL
 from tests.support import ROOT, needs
 
 WORKFLOWS = sorted((ROOT / "examples/workflows").rglob("*.yml"))
@@ -35,7 +35,7 @@ def test_the_steps_install_once_and_post(github, model, tmp_path):
 
     shutil.rmtree(temporary / "nitmend-tools")
     pull.comment_on("shop.py", 9, NEEDS_MODEL)
-    model.default = fenced(ROUNDED[ROUNDED.index("def total") :])
+    model.default = ROUNDING
     job.environment["NITMEND_MIN_CONFIDENCE"] = "0"
     inputs = {"model": MODEL, "openai-base-url": model.url, "openai-api-key": API_KEY}
     assert run_action(job, temporary, workspace, inputs)["tokens"] == "120"

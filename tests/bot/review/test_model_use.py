@@ -2,10 +2,8 @@
 
 import pytest
 
-from tests.bot.driver import NEEDS_MODEL, REMOVE, ROUNDED, SOURCE, codes, run
-from tests.fakes.openai import OUT_OF_CREDIT, Failure, Hang, Reply, fenced
-
-ANSWER = fenced(ROUNDED[ROUNDED.index("def total") :])
+from tests.bot.driver import NEEDS_MODEL, REMOVE, ROUNDING, SOURCE, codes, run
+from tests.fakes.openai import OUT_OF_CREDIT, Failure, Hang, Reply
 
 
 @pytest.fixture
@@ -16,7 +14,7 @@ def pull(github):
 
 
 def test_a_thread_is_not_sent_again_until_it_changes(pull, model):
-    model.default = ANSWER
+    model.default = ROUNDING
     for _ in range(2):
         assert codes(run(pull, model=model, min_confidence=1)) == ["low_confidence"]
     assert len(model.requests) == 1
@@ -26,7 +24,7 @@ def test_a_thread_is_not_sent_again_until_it_changes(pull, model):
 
 
 def test_the_budget_lasts_across_runs(pull, model):
-    model.default = ANSWER
+    model.default = ROUNDING
     assert run(pull, model=model, budget=100).tokens == 120
     pull.comment_on("shop.py", 2, NEEDS_MODEL)
     pull.comment_on("shop.py", 8, "s/3/5/")
@@ -44,7 +42,7 @@ def test_literal_edits_go_out_while_the_model_fails_and_it_is_tried_later(pull, 
     assert codes(report) == ["model_failed", "model_failed", "suggest"]
     assert len(report.warnings) == 1
     assert len(set(model.prompts)) <= 1
-    model.default = ANSWER
+    model.default = ROUNDING
     assert codes(run(pull, model=model))[0] == "suggest"
 
 
@@ -60,7 +58,7 @@ def test_a_cut_off_answer_is_reported_and_never_posted(pull, model, text):
 def test_a_push_while_the_model_answers_withholds_the_suggestion(pull, model):
     def push_then_answer(request):
         pull.push({"shop.py": SOURCE.replace("sum(prices)", "fsum(prices)")})
-        return ANSWER
+        return ROUNDING
 
     model.default = push_then_answer
     assert codes(run(pull, model=model)) == ["outdated"]
@@ -76,7 +74,7 @@ def test_no_call_for_empty_text_or_deleted_accounts(github, model):
 
 
 def test_the_models_prose_is_never_posted(pull, model):
-    model.default = f"Hello @everyone <b>\n/close\n{ANSWER}\n/merge"
+    model.default = f"Hello @everyone <b>\n/close\n{ROUNDING}\n/merge"
     run(pull, model=model)
     [answer] = pull.answers
     assert not any(word in answer["body"] for word in ("@everyone", "<b>", "/close", "/merge"))

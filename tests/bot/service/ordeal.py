@@ -13,11 +13,11 @@ import requests
 
 from bot.service.database import Database
 from bot.service.queue import JobQueue
-from tests.bot.driver import NEEDS_MODEL, REMOVE, REMOVED, ROUNDED, SOURCE
+from tests.bot.driver import NEEDS_MODEL, REMOVE, REMOVED, ROUNDED, ROUNDING, SOURCE
 from tests.bot.service.harness import Service, wait_until
 from tests.fakes.gitlab import FakeGitLab
 from tests.fakes.loopback import Response
-from tests.fakes.openai import Failure, FakeOpenAI, Hang, fenced
+from tests.fakes.openai import Failure, FakeOpenAI, Hang
 
 _PER_PULL = 4
 _FAULT_RATE = 0.02
@@ -177,7 +177,7 @@ class Ordeal:
         faults = {"429": Failure(429, headers={"Retry-After": "1"}), "502": Failure(502)}
         name = self._random.choice([*faults, "hang", *[None] * 17])
         self._model_faults[name] += 1
-        return (faults | {"hang": Hang()}).get(name, fenced(ROUNDED[ROUNDED.index("def total") :]))
+        return (faults | {"hang": Hang()}).get(name, ROUNDING)
 
     def _judge(self):
         outcome = self.outcome

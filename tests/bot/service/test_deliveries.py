@@ -10,17 +10,25 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from bot.service.web import MAX_BODY
-from tests.bot.driver import NEEDS_MODEL, REMOVE, REMOVED, RENAME, RENAMED, ROUNDED, SOURCE
+from tests.bot.driver import (
+    NEEDS_MODEL,
+    REMOVE,
+    REMOVED,
+    RENAME,
+    RENAMED,
+    ROUNDED,
+    ROUNDING,
+    SOURCE,
+)
 from tests.bot.forges.driver import applied
 from tests.bot.service.harness import SECRET, Service, github_signature, wait_until
 from tests.fakes.github_app import FakeGitHubApp
 from tests.fakes.gitlab import FakeGitLab
 from tests.fakes.loopback import Loopback
-from tests.fakes.openai import API_KEY, Failure, FakeOpenAI, Hang, fenced
+from tests.fakes.openai import API_KEY, Failure, FakeOpenAI, Hang
 
 PATH = "shop.py"
 SIGNING_KEY = b"a signing key of thirty-two bytes"
-ROUNDING = fenced(ROUNDED[ROUNDED.index("def total") :])
 
 
 @pytest.fixture(scope="module")

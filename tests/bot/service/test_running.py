@@ -14,13 +14,22 @@ from click.testing import CliRunner
 from bot.cli.main import main
 from bot.service.database import Database, check
 from models.errors import NitmendError
-from tests.bot.driver import NEEDS_MODEL, REMOVE, REMOVED, RENAME, RENAMED, ROUNDED, SOURCE
+from tests.bot.driver import (
+    NEEDS_MODEL,
+    REMOVE,
+    REMOVED,
+    RENAME,
+    RENAMED,
+    ROUNDED,
+    ROUNDING,
+    SOURCE,
+)
 from tests.bot.forges.driver import applied
 from tests.bot.service.harness import SECRET, Service, wait_until
 from tests.bot.service.ordeal import Ordeal
 from tests.bot.service.postgres import PASSWORD
 from tests.bot.service.sabotage import Sabotage
-from tests.fakes.openai import Hang, fenced
+from tests.fakes.openai import Hang
 
 PATH = "shop.py"
 HEALTH = "/healthz"
@@ -107,7 +116,7 @@ def test_a_stop_finishes_what_runs_and_keeps_what_waits(gitlab, model, tmp_path)
         request_on(gitlab, 9, NEEDS_MODEL),
         request_on(gitlab),
     )
-    model.script(Hang(then=fenced(ROUNDED[ROUNDED.index("def total") :])))
+    model.script(Hang(then=ROUNDING))
     variables = {"NITMEND_WORKERS": "1", "NITMEND_MIN_CONFIDENCE": "0"}
     with Service(tmp_path, gitlab.environment, model.environment, variables) as service:
         service.from_gitlab(running_hook)

@@ -14,9 +14,9 @@ from eval.backtest.figures import Figures
 from eval.backtest.replay import Case, Edit, Replay
 from eval.backtest.trend import trend
 from eval.reports.snippets import diff_of, without_names
-from tests.bot.driver import NEEDS_MODEL, RENAMED, ROUNDED, SOURCE
+from tests.bot.driver import NEEDS_MODEL, RENAMED, ROUNDED, ROUNDING, SOURCE
 from tests.eval.backtest.rows import MATCH, MIXED, PRAISE, row
-from tests.fakes.openai import OUT_OF_CREDIT, fenced
+from tests.fakes.openai import OUT_OF_CREDIT
 
 
 def request(name, **fields):
@@ -59,7 +59,7 @@ def test_white_space_is_set_aside_unless_it_is_the_edit(backtest):
 
 
 def test_without_dates_examples_come_from_earlier_in_the_file(backtest, model):
-    model.default = fenced(ROUNDED)
+    model.default = ROUNDING
     names = ["Kiwi", "Lime", "Mango"]
     figures = backtest(map(request, names), "--min-confidence", "0", **model.environment)
     assert examples_seen(model, names) == {"Kiwi": set(), "Lime": {"Kiwi"}, "Mango": {*names[:2]}}
@@ -90,7 +90,7 @@ def test_starter_examples_leave_the_history_out(backtest, model):
 
 
 def test_a_model_that_goes_down_stops_the_run_and_keeps_what_is_done(backtest, model):
-    model.script(fenced(ROUNDED), OUT_OF_CREDIT)
+    model.script(ROUNDING, OUT_OF_CREDIT)
     result = backtest.attempt(map(request, ["Kiwi", "Lime", "Mango"]), **model.environment)
     assert (result.exit_code, len(model.requests)) == (1, 2)
     assert "Stopped after 1 comments" in backtest.page.read_text()

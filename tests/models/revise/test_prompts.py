@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from models.errors import NitmendError
-from models.revise.checks.parsing import parses_no_worse
+from models.revise.checks import first_fault
 from models.revise.history import Example, append_history
 from models.revise.llm.examples.pool import starter_examples, starter_pool
 from models.revise.llm.opening import open_generator
@@ -78,7 +78,7 @@ def test_each_starter_example_is_a_sound_change_and_is_never_its_own_example():
     for example in starter_examples():
         request = example.request
         assert example.revised != request.source
-        assert parses_no_worse(request.path, request.source, example.revised)
+        assert "parse" not in (first_fault(request, example.revised) or "")
         assert example.id not in {each.id for each in starter_pool().nearest(request, 3)}
 
 

@@ -9,13 +9,13 @@ from pathlib import PurePosixPath
 
 from models.chat.protocol import ModelError
 from models.revise.code.endings import normalised
+from models.revise.code.imports import imports_of
 from models.revise.code.source import NAME, Code
-from models.revise.lines import Span
+from models.revise.code.units import enclosing_definition
 from models.revise.llm.context.excerpt import Excerpt
 from models.revise.llm.context.mentions import code_names, definition_of, lines_with
 from models.revise.llm.reading.indentation import width_of
 from models.revise.request import Request
-from models.revise.syntax import enclosing_span
 
 MAX_COMMENTED_CHARACTERS = 12_000
 # In characters, of which a token takes three or four.
@@ -28,15 +28,12 @@ _ROOM_FOR_OTHER_FILES = 1400
 
 _NEAR_LINES = 10
 _FAR_LINES = 25
-_MAX_ENCLOSING_LINES = 90
 _MAX_IMPORT_SEARCH_LINES = 400
 _MAX_USES = 12
 _MAX_FILES_READ = 12
 _MAX_FILE_CHARACTERS = 400_000
-_IMPORT = re.compile(
-    r"\s*(?:#\s*include\b|import\b|from\s+\S+\s+import\b|(?:const|let|var)\b.{1,99}\brequire\()"
-    r"|(?:using|use|require|require_relative|package|source|Library|Resource|Variables)\s"
-)
+_IMPORT = re.compile(r"(?:\| )?(import|using|require\w*|source|use|Library|Resource)\s")
+"""For a language whose data file does not describe its imports."""
 
 
 def excerpts_for(request: Request, said: str) -> list[Excerpt]:
@@ -64,11 +61,9 @@ def excerpts_for(request: Request, said: str) -> list[Excerpt]:
 def _surroundings(code: Code) -> Iterator[int]:
     """The nearest lines, then the rest of the enclosing definition, then some more."""
     commented = code.commented
-    span = Span(commented.start + 1, commented.stop)
-    around = enclosing_span(code.path, code.text, span, _MAX_ENCLOSING_LINES)
     yield from _outwards(commented, commented.start - _NEAR_LINES, commented.stop + _NEAR_LINES)
-    if len(around) < _MAX_ENCLOSING_LINES:
-        yield from _outwards(commented, around.first - 1, around.last)
+    if around := enclosing_definition(code, commented):
+        yield from _outwards(commented, around.start, around.stop)
     yield from _outwards(commented, commented.start - _FAR_LINES, commented.stop + _FAR_LINES)
 
 
@@ -93,12 +88,10 @@ def _outline(code: Code) -> Iterator[int]:
 
 def _imports(code: Code, said: str) -> list[int]:
     """Where there are too many to show, those that bear on the comment come first."""
-    found, in_list = [], False
-    for index, line in enumerate(code.lines[:_MAX_IMPORT_SEARCH_LINES]):
-        if in_list or _IMPORT.match(line):
-            found.append(index)
-            ending = line.rstrip()[-1:]
-            in_list = not re.match(r"\s*[)}]", line) if in_list else ending in ("(", "{")
+    found = [index for statement in imports_of(code) for index in statement.lines]
+    if code.language.imports is None and not code.language.prose:
+        head = code.lines[:_MAX_IMPORT_SEARCH_LINES]
+        found = [index for index, line in enumerate(head) if _IMPORT.match(line)]
     nearby = " ".join([said, *code.lines[code.nearby.start : code.nearby.stop]])
     words = set(NAME.findall(nearby))
     return sorted(found, key=lambda i: words.isdisjoint(NAME.findall(code.lines[i])[-1:]))
