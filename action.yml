@@ -66,7 +66,8 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/bot/action/environment.sh" name "${MODEL:-${NITMEND_MODEL:-}}"
 
     - name: Restore the environment
-      uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      id: cache
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.environment.outputs.folder }}
         key: ${{ steps.environment.outputs.key }}
@@ -105,3 +106,15 @@ runs:
         # The job's own PYTHONPATH could name the checkout, which may hold a pull request's code.
         unset PYTHONPATH PYTHONHOME
         HF_HOME="${HF_HOME:-$FOLDER/models}" "$FOLDER/venv/bin/nitmend" action
+
+    # Only these runs can save to the default branch's cache, which is the one that all runs read.
+    - name: Save the environment
+      if: >-
+        steps.cache.outputs.cache-hit != 'true'
+        && (github.event_name == 'schedule'
+        || github.event_name == 'workflow_dispatch'
+        && github.ref_name == github.event.repository.default_branch)
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.environment.outputs.folder }}
+        key: ${{ steps.environment.outputs.key }}

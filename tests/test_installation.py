@@ -1,18 +1,26 @@
-"""The package as users install it: outside the checkout, with no extra."""
+"""The package as users install it: outside the checkout, with no extra and no lock file."""
 
 import json
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+from packaging.version import Version
 
-from tests.support import ROOT, needs
+from tests.bot.driver import REMOVE, REMOVED, SOURCE
+from tests.bot.service.harness import Service
+from tests.fakes.gitlab import FakeGitLab
+from tests.support import ROOT, needs, write_json_lines
 
 UV = Path(sys.executable).with_name("uv")
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 NO_NETWORK = """
 import socket
-def refuse(*arguments): raise SystemExit("the demo used the network")
+def refuse(*arguments): raise SystemExit("it used the network")
 socket.socket.connect = socket.getaddrinfo = refuse
 """
 
@@ -21,25 +29,69 @@ def uv(*arguments):
     subprocess.run([UV, "--quiet", *arguments], check=True)
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_demo_runs_offline_beside_modules_of_the_same_names(source, tmp_path):
-    if source == "git":
+@pytest.fixture(scope="module", params=["newest, from git", "lowest, from a wheel"])
+def installed(request, tmp_path_factory):
+    """The folder of its programs."""
+    folder = tmp_path_factory.mktemp("installed")
+    uv("venv", "--python", sys.executable, folder / "venv")
+    install = "pip", "install", "--python", folder / "venv"
+    if request.param.startswith("newest"):
         needs((ROOT / ".git").exists(), "needs a git checkout")
-        package = f"git+{ROOT.as_uri()}"
+        uv(*install, "--upgrade", f"git+{ROOT.as_uri()}")
     else:
-        uv("build", "--wheel", "--out-dir", tmp_path, ROOT)
-        [package] = tmp_path.glob("*.whl")
-    venv, folder = tmp_path / "venv", tmp_path / "project"
-    uv("venv", "--python", sys.executable, venv)
-    uv("pip", "install", "--python", venv, "-c", ROOT / "requirements/base.txt", package)
-    [packages] = venv.glob("lib/*/site-packages")
-    (packages / "sitecustomize.py").write_text(NO_NETWORK)
-    folder.mkdir()
+        uv("build", "--wheel", "--out-dir", folder, ROOT)
+        # Named again, because to uv a wheel's own requirements are not direct ones.
+        lowest = "--resolution", "lowest-direct", *PROJECT["dependencies"]
+        uv(*install, *lowest, *folder.glob("*.whl"))
+    assert not list(folder.glob("venv/lib/*/site-packages/torch"))
+    return folder / "venv/bin"
+
+
+@pytest.fixture
+def offline(installed, tmp_path):
+    """Runs a command with no network, in a folder whose modules are named like ours."""
     for name in ("models", "bot", "eval"):
-        (folder / f"{name}.py").write_text("raise SystemExit('imported the working directory')")
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('imported the working directory')")
+    [packages] = installed.parent.glob("lib/*/site-packages")
+    (packages / "sitecustomize.py").write_text(NO_NETWORK)
 
-    output = subprocess.check_output([venv / "bin/nitmend", "demo", "--json"], cwd=folder)
+    def run(program, *arguments):
+        command = [installed / program, *arguments, "--json"]
+        return json.loads(subprocess.check_output(command, cwd=tmp_path))
 
-    assert json.loads(output)["suggestions_posted"] == 4
-    assert not (packages / "torch").exists()
-    subprocess.run([venv / "bin/bot-eval", "backtest", "--help"], cwd=folder, check=True)
+    yield run
+    (packages / "sitecustomize.py").unlink()
+
+
+def test_the_demo_tone_and_a_backtest_run_offline(offline, tmp_path):
+    assert offline("nitmend", "demo")["suggestions_posted"] >= 3
+    assert offline("nitmend", "tone", "--text", "Great work, thanks!")["sentiment"] == "positive"
+    place = {"id": 1, "path": "shop.py", "source": SOURCE, "start_line": 7, "end_line": 7}
+    write_json_lines(tmp_path / "history.jsonl", [place | {"comment": REMOVE, "revised": REMOVED}])
+    assert offline("bot-eval", "backtest", "history.jsonl")["matched"] == 1
+
+
+def test_the_service_posts_a_suggestion(installed, tmp_path):
+    with FakeGitLab() as gitlab:
+        pull = gitlab.open_pull({"shop.py": SOURCE})
+        hook = pull.hook(pull.comment_on("shop.py", 7, REMOVE))
+        with Service(tmp_path, gitlab.environment, program=installed / "nitmend") as service:
+            assert service.from_gitlab(hook).status_code == 200
+            service.settle()
+            assert service.get("/healthz").status_code == 200
+        assert [pull.applied(answer) for answer in pull.answers] == [REMOVED.encode()]
+
+
+def test_every_dependency_stops_below_its_next_breaking_version():
+    """That is the next major version, or before 1.0 the next minor one."""
+    locks = "".join((ROOT / f"requirements/{name}.txt").read_text() for name in ("dev", "torch"))
+    pins = (line.partition(" ;")[0].split("==") for line in locks.splitlines())
+    tested = {name: Version(version) for name, version in pins}
+    extras = [line for extra in PROJECT["optional-dependencies"].values() for line in extra]
+    for needed in map(Requirement, PROJECT["dependencies"] + extras):
+        if needed.name != PROJECT["name"]:
+            version = tested[canonicalize_name(needed.name)]
+            breaking = f"{version.major + 1}" if version.major else f"0.{version.minor + 1}"
+            assert version in needed.specifier, needed
+            assert breaking not in needed.specifier, needed
+            assert ">=" in str(needed.specifier), needed

@@ -13,10 +13,12 @@ from bot.settings import Settings
 from bot.toolkit import Toolkit
 from models.errors import NitmendError
 
-_READ_ONLY_NOTICE = (
-    "Nothing was posted: GitHub gives a read-only token to runs for forks and for Dependabot. "
-    "To answer these too, use the fork workflow, examples/workflows/forks (see docs/github.md)."
-)
+_READ_ONLY_NOTICES = {
+    "fork": "Nothing was posted: GitHub gives a read-only token to runs for forks. To answer "
+    "these too, use the fork workflow, examples/workflows/forks (see docs/github.md).",
+    "dependabot": "Nothing was posted: Dependabot's runs get a read-only token unless the job "
+    "asks for more. Give it `permissions` with `pull-requests: write`.",
+}
 
 
 @dataclass
@@ -35,7 +37,7 @@ def handle(event: Event, settings: Settings) -> Result:
     api = GitHubApi.with_token(settings.github_api_url, settings.github_token.get_secret_value())
     try:
         numbers = _pull_numbers(event, api)
-        read_only = events.has_read_only_token(event.name, event.payload)
+        read_only = events.read_only_because(event.name, event.payload)
     except (KeyError, TypeError, ValueError, AttributeError):
         raise NitmendError(
             f"The event file is not a {event.name} payload. "
@@ -47,7 +49,7 @@ def handle(event: Event, settings: Settings) -> Result:
             report = review(GitHubPull(api, event.repository, number), settings, toolkit)
         except NitmendError as error:
             if read_only and isinstance(error, Forbidden):
-                result.notices.append(_READ_ONLY_NOTICE)
+                result.notices.append(_READ_ONLY_NOTICES[read_only])
             elif str(error) not in result.errors:
                 result.errors.append(str(error))
             if isinstance(error, Unavailable):

@@ -2,27 +2,33 @@
 name: Nitmend
 
 on: # zizmor: ignore[dangerous-triggers] It runs none of the pull request's code.
-  pull_request:
-    types: [synchronize, closed]
+  # A review fires this once, however many comments it holds. So does a lone comment or reply.
   pull_request_review:
     types: [submitted]
   pull_request_review_comment:
-    types: [created, edited]
+    types: [edited]
   issue_comment:
     types: [created, edited]
+  pull_request:
+    types: [synchronize]
+  # Run it by hand to catch up on the active pull requests, and to save the cache that all runs read.
+  workflow_dispatch:
 
 permissions: {}
 
 jobs:
   nitmend:
     name: Answer the review
-    if: github.event.pull_request || github.event.issue.pull_request
+    # A skipped job is free. Skip what bots do, comments on issues, and pushes before any review.
+    if: >-
+      github.event.sender.type != 'Bot'
+      && (github.event_name != 'issue_comment' || github.event.issue.pull_request)
+      && (github.event_name != 'pull_request' || github.event.pull_request.review_comments > 0)
     runs-on: ubuntu-latest
     timeout-minutes: 15
-    # Runs on one pull request take turns. GitHub may drop a waiting run for a newer one, which
-    # loses nothing: every run answers all that is unanswered.
     concurrency:
       group: nitmend-${{ github.event.pull_request.number || github.event.issue.number }}
+      queue: max # Runs take turns. Without this, a waiting run is cancelled and shows as failed.
     permissions:
       contents: read # the commented files and .nitmend.toml
       pull-requests: write # the replies and the summary

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import islice
+from typing import Literal
 
 from bot.forges.github.api import GitHubApi, Json
 
@@ -16,6 +17,7 @@ PULL_REQUEST_EVENTS = (
 SWEEP_EVENTS = ("schedule", "workflow_dispatch")
 EVENTS = (*PULL_REQUEST_EVENTS, "issue_comment", "workflow_run", *SWEEP_EVENTS)
 
+_PAGE = 100
 _SWEEP_SIZE = 20
 _SWEEP_WINDOW = timedelta(days=2)
 
@@ -29,27 +31,40 @@ def named_pull(event: str, payload: Json) -> int | None:
     return None
 
 
-def has_read_only_token(event: str, payload: Json) -> bool:
-    """Actions gives no write access to these events' runs on a fork, or to Dependabot's."""
+def read_only_because(event: str, payload: Json) -> Literal["fork", "dependabot"] | None:
+    """Actions gives no write access to a fork's runs, nor to Dependabot's unless they ask."""
     if event not in PULL_REQUEST_EVENTS or event == "pull_request_target":
-        return False
+        return None
     head, base = (payload["pull_request"][side].get("repo") or {} for side in ("head", "base"))
-    by_dependabot = (payload.get("sender") or {}).get("login") == "dependabot[bot]"
-    return by_dependabot or head.get("full_name") != base.get("full_name")
+    if head.get("full_name") != base.get("full_name"):
+        return "fork"
+    return "dependabot" if (payload.get("sender") or {}).get("login") == "dependabot[bot]" else None
 
 
 def pulls_of_run(api: GitHubApi, repository: str, run: Json) -> list[int]:
-    """A run's own list is empty for forks, and may name other repositories' pull requests."""
-    here = run["repository"]["id"]
-    if named := [p["number"] for p in run["pull_requests"] if p["base"]["repo"]["id"] == here]:
-        return named
-    # If a push has overtaken the run, that push's own run covers the pull request.
-    source = (run["head_repository"] or {}).get("full_name"), run["head_sha"]
-    return [
-        pull["number"]
-        for pull in _open_pulls(api, repository)
-        if ((pull["head"]["repo"] or {}).get("full_name"), pull["head"]["sha"]) == source
-    ]
+    """A run's own list is empty for forks, or names others that have a branch of that name."""
+    here, commit = run["repository"]["id"], run["head_sha"]
+    named = [pull for pull in run["pull_requests"] if pull["base"]["repo"]["id"] == here]
+    if certain := [pull["number"] for pull in named if pull["head"]["sha"] == commit]:
+        return certain
+    # The one that we want was active just now, so the search ends with the page that holds it.
+    pulls = _open_pulls(api, repository)
+    while page := list(islice(pulls, _PAGE)):
+        if found := [pull["number"] for pull in page if _started(pull, run, repository)]:
+            return found
+    return [pull["number"] for pull in named]
+
+
+def _started(pull: Json, run: Json, repository: str) -> bool:
+    head = pull["head"]
+    # After a review event, the run calls the base repository its head repository.
+    sources = ((head["repo"] or {}).get("full_name"), repository, None)
+    return (
+        (run.get("head_repository") or {}).get("full_name") in sources
+        and run.get("head_branch") in (head["ref"], None)
+        # A push may have overtaken the run. Our signal workflow has the number for its title.
+        and (head["sha"] == run["head_sha"] or run.get("display_title") == str(pull["number"]))
+    )
 
 
 def recently_active(api: GitHubApi, repository: str) -> list[int]:

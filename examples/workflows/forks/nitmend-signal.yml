@@ -5,22 +5,24 @@ name: Nitmend signal
 run-name: ${{ github.event.pull_request.number }}
 
 on:
-  pull_request:
-    types: [synchronize]
+  # A review fires this once, however many comments it holds. So does a lone comment or reply.
   pull_request_review:
     types: [submitted]
   pull_request_review_comment:
-    types: [created, edited]
+    types: [edited]
+  pull_request:
+    types: [synchronize]
 
 permissions: {}
-
-concurrency:
-  group: nitmend-signal-${{ github.event.pull_request.number }}
 
 jobs:
   signal:
     name: Signal
+    # A skipped job is free. Skip what bots do, and pushes before any review.
+    if: >-
+      github.event.sender.type != 'Bot'
+      && (github.event_name != 'pull_request' || github.event.pull_request.review_comments > 0)
     runs-on: ubuntu-latest
-    timeout-minutes: 1
+    timeout-minutes: 5
     steps:
       - run: "true"

@@ -8,21 +8,25 @@ on: # zizmor: ignore[dangerous-triggers] It reads no artifact and runs none of t
     types: [completed]
   issue_comment:
     types: [created, edited]
-  # Catches up on signals that wait for approval, and saves the cache: the two above only read it.
-  schedule:
-    - cron: "23 * * * *"
+  # Run it by hand to catch up on the active pull requests, and to save the cache that all runs read.
+  workflow_dispatch:
 
 permissions: {}
 
 jobs:
   nitmend:
     name: Answer the review
-    if: github.event_name != 'issue_comment' || github.event.issue.pull_request
+    # A skipped job is free. Skip what bots do, comments on issues, and signals that were skipped.
+    if: >-
+      github.event.sender.type != 'Bot'
+      && (github.event_name != 'issue_comment' || github.event.issue.pull_request)
+      && github.event.workflow_run.conclusion != 'skipped'
     runs-on: ubuntu-latest
     timeout-minutes: 15
-    # Runs on one pull request take turns. The signal's title is its number, and serves only here.
     concurrency:
-      group: nitmend-${{ github.event.issue.number || github.event.workflow_run.display_title || 'sweep' }}
+      # The signal's title is the pull request's number.
+      group: nitmend-${{ github.event.issue.number || github.event.workflow_run.display_title }}
+      queue: max # Runs take turns. Without this, a waiting run is cancelled and shows as failed.
     permissions:
       contents: read # the commented files and .nitmend.toml
       pull-requests: write # the replies and the summary

@@ -89,19 +89,41 @@ def test_what_is_acted_on_is_the_current_comment_not_the_events(act, pull):
     assert not pull.answers
 
 
-def test_workflow_run_picks_the_fork_by_repository_and_commit(act, github):
+def signal(pull, **fields):
+    """As after a review on a fork: the run names no pull request, and the base as its head."""
+    here = {"id": 1, "full_name": pull.forge.repository}
+    run = {"repository": here, "head_repository": here, "pull_requests": []}
+    return {"workflow_run": run | {"head_sha": pull.head, "head_branch": "main"} | fields}
+
+
+def listed(number, repository_id, commit):
+    return {"number": number, "base": {"repo": {"id": repository_id}}, "head": {"sha": commit}}
+
+
+@pytest.mark.parametrize(
+    ("fields", "answered"),
+    [
+        pytest.param({}, [2], id="a review"),
+        pytest.param({"head_repository": {"full_name": "a/shop"}}, [2], id="a push"),
+        pytest.param({"head_repository": None}, [2], id="a deleted fork"),
+        pytest.param({"head_repository": {"full_name": "b/shop"}}, [], id="another fork"),
+        pytest.param({"head_branch": "topic"}, [], id="another branch"),
+        pytest.param({"head_sha": "older", "display_title": "2"}, [2], id="overtaken"),
+        pytest.param({"pull_requests": [listed(1, 99, "x")]}, [2], id="lists a stranger's"),
+        pytest.param({"pull_requests": [listed(1, 1, "x")]}, [2], id="lists a namesake"),
+    ],
+)
+def test_workflow_run_finds_the_forks_pull_request(act, github, fields, answered):
     pulls = [github.open_pull({"shop.py": SOURCE}, head_repository=f"{o}/shop") for o in "aab"]
-    pulls[2].head = pulls[1].head
     for pull in pulls:
         pull.comment_on("shop.py", 7, REMOVE)
-    run = {
-        "repository": {"id": 1},
-        "pull_requests": [{"number": 1, "base": {"repo": {"id": 99}}}],
-        "head_repository": {"full_name": "a/shop"},
-        "head_sha": pulls[1].head,
-    }
-    act("workflow_run", {"workflow_run": run})
-    assert [len(pull.answers) for pull in pulls] == [0, 1, 0]
+    assert act("workflow_run", signal(pulls[1], **fields)).exit_code == 0
+    assert [pull.number for pull in pulls if pull.answers] == answered
+
+
+def test_workflow_run_lists_no_pull_requests_when_it_names_its_own(act, github, pull):
+    act("workflow_run", signal(pull, pull_requests=[listed(pull.number, 1, pull.head)]))
+    assert (len(pull.answers), github.sent("GET", "/pulls$")) == (1, [])
 
 
 def test_a_schedule_sweeps_active_pull_requests_only(act, github):
@@ -132,6 +154,13 @@ def test_a_forks_read_only_token_gives_a_notice_and_no_failure(act, github, pull
     assert line.startswith("::notice")
     assert "fork workflow" in line
     assert len(github.writes) == 1
+
+
+def test_dependabots_read_only_token_gives_its_own_remedy(act, github, pull):
+    github.read_only = True
+    result = act("pull_request", event_for(pull) | {"sender": {"login": "dependabot[bot]"}})
+    assert (result.exit_code, result.output[:8]) == (0, "::notice")
+    assert "`permissions`" in result.output
 
 
 def failure_of(result):

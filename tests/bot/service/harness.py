@@ -28,7 +28,8 @@ def github_signature(body, secret=SECRET):
 
 
 class Service:
-    def __init__(self, folder, *environments, **variables):
+    def __init__(self, folder, *environments, program=NITMEND, **variables):
+        self._program = program
         self.folder, self.port, self.process = folder, 0, None
         folder.mkdir(parents=True, exist_ok=True)
         self.environment = {k: v for k, v in os.environ.items() if not k.startswith(_OPERATOR)}
@@ -48,7 +49,7 @@ class Service:
         starts = len(self.events("listening"))
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
-                [NITMEND, "serve", "--port", str(self.port)],
+                [self._program, "serve", "--port", str(self.port)],
                 cwd=self.folder,
                 env=self.environment,
                 stdout=log,

@@ -24,6 +24,7 @@ BIN = Path(sys.executable).parent
         "hadolint --failure-threshold style Dockerfile",
         "check-jsonschema --builtin-schema vendor.compose-spec compose.yaml",
         "check-jsonschema --builtin-schema vendor.gitlab-ci examples/gitlab-ci.yml",
+        "check-jsonschema --builtin-schema vendor.gitlab-ci examples/gitlab-sweep.yml",
     ],
 )
 def test_the_linters_find_nothing(command):
@@ -48,25 +49,32 @@ def test_the_app_may_write_only_to_pull_requests_and_hears_only_events_that_we_h
     assert set(manifest["default_events"]) <= set(EVENTS)
 
 
-@pytest.mark.parametrize("job", ["nitmend", "nitmend-sweep"])
-def test_the_gitlab_ci_job_posts_the_suggestion(gitlab, job, tmp_path):
+def gitlab_job(file):
+    """Fails if the file sets anything for the whole pipeline, or has a second job."""
+    [job] = yaml.safe_load((ROOT / "examples" / file).read_text()).values()
+    return job
+
+
+def test_the_gitlab_job_leaves_a_projects_pipelines_as_they_were():
+    job = gitlab_job("gitlab-ci.yml")
+    assert (job["stage"], job["needs"]) == (".post", [])
+    assert job["allow_failure"] is job["interruptible"] is True
+    assert job["rules"][0] == {"if": '$CI_PIPELINE_SOURCE == "schedule"', "when": "never"}
+
+
+@pytest.mark.parametrize("file", ["gitlab-ci.yml", "gitlab-sweep.yml"])
+def test_a_gitlab_job_posts_the_suggestions_even_past_a_project_that_fails(gitlab, file, tmp_path):
     needs(shutil.which("curl"), "needs curl")
     pull = gitlab.open_pull({"shop.py": SOURCE})
     pull.comment_on("shop.py", 7, REMOVE)
-    [script] = yaml.safe_load((ROOT / "examples/gitlab-ci.yml").read_text())[job]["script"]
-    project = f"{gitlab.instance_url}/{gitlab.repository}"
+    [script] = gitlab_job(file)["script"]
     runner = {
         "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+        "CI_SERVER_URL": gitlab.instance_url,
         "CI_API_V4_URL": f"{gitlab.instance_url}/api/v4",
-        "CI_PROJECT_ID": str(gitlab.project_id),
-        "CI_PROJECT_URL": project,
-        "CI_MERGE_REQUEST_PROJECT_URL": project,
-        "CI_MERGE_REQUEST_IID": str(pull.number),
+        "CI_OPEN_MERGE_REQUESTS": f"acme/gone!3,{gitlab.repository}!{pull.number}",
+        "PROJECTS": f"acme/gone {gitlab.repository}",
     }
-    subprocess.run(
-        ["sh", "-ec", script.replace("/opt/nitmend/bin/", "")],
-        cwd=tmp_path,
-        env=gitlab.environment | runner,
-        check=True,
-    )
+    command = ["sh", "-ec", script.replace("/opt/nitmend/bin/", "")]
+    assert subprocess.run(command, cwd=tmp_path, env=gitlab.environment | runner).returncode == 1
     assert [pull.applied(answer) for answer in pull.answers] == [REMOVED.encode()]
