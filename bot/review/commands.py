@@ -6,26 +6,36 @@ from typing import Literal
 
 from markdown_it import MarkdownIt
 
-_COMMAND = re.compile(r" {0,3}/nitmend(?:[:,]|(?=\s|$))", re.IGNORECASE)
+_COMMAND = re.compile(r"^ {0,3}/nitmend(?:[:,]|(?=\s|$))", re.IGNORECASE | re.MULTILINE | re.ASCII)
 _NO_INSTRUCTION = re.compile(
     r"(?:\W|\b(?:please|pls|fix|do|apply|implement|suggest|review|go|ahead|try|again|retry"
     r"|this|that|it|thanks)\b)*+",
     re.IGNORECASE,
 )
+_COMMIT = re.compile(
+    r"(?:please )?commit(?:,? (?:all|everything|these|them|(?:the )?suggestions|now|please|pls"
+    r"|thanks))*"
+)
 
 
 @dataclass(frozen=True)
 class Command:
-    verb: Literal["revise", "improve", "help"]
+    verb: Literal["revise", "improve", "help", "commit"]
     instruction: str = ""
+
+
+def may_hold_command(body: str) -> bool:
+    """True of every comment that holds one, and quick on any text."""
+    return _COMMAND.search(body.replace("\r", "\n")) is not None
 
 
 def command_in(body: str) -> Command | None:
     """A command starts a line of the writer's own prose: not a quote, not code."""
-    if "/nitmend" not in body.lower():
+    if not may_hold_command(body):
         return None
     lines = re.split(r"\r\n|\r|\n", body)
-    for token in MarkdownIt().parse(body):
+    # Only the blocks matter, and inline Markdown is what is slow to parse.
+    for token in MarkdownIt().disable("inline").parse(body):
         if token.type != "paragraph_open" or token.level or not token.map:
             continue
         for index in range(*token.map):
@@ -36,9 +46,11 @@ def command_in(body: str) -> Command | None:
 
 
 def _interpret(arguments: str, instruction: str) -> Command:
-    word = arguments.lower().rstrip(".!?")
-    if word == "help":
+    words = " ".join(arguments.lower().split())
+    if words.rstrip(".!?") == "help":
         return Command("help")
-    if word == "improve":
+    if words.rstrip(".!?") == "improve":
         return Command("improve")
+    if _COMMIT.fullmatch(words.rstrip(".!")):
+        return Command("commit")
     return Command("revise", "" if _NO_INSTRUCTION.fullmatch(instruction) else instruction)

@@ -7,13 +7,14 @@ from bot.forges.facts import Position
 from bot.review.budget import Budget
 from bot.review.files import PullFiles
 from bot.review.markers import Offer
+from bot.review.precedents import precedents_of
 from bot.review.reasons import Reason
 from bot.review.suggestion import Suggestion, suggestion_for
 from bot.review.triage import Attempt, Skip
 from bot.settings import Policy
 from bot.toolkit import Toolkit
 from models.revise.lines import Span, split_lines
-from models.revise.request import Proposal, Request, Turn
+from models.revise.request import Proposal, Request
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,16 @@ class Proposer:
             return Reason.OUTDATED
         else:
             source, span = text, anchor.span
-        thread = tuple(Turn("reviewer", body) for body in attempt.context)
-        return Request(anchor.path, source, span.first, span.last, attempt.request, thread)
+        return Request(
+            anchor.path,
+            source,
+            span.first,
+            span.last,
+            attempt.request,
+            attempt.context,
+            precedents=precedents_of(attempt.earlier, anchor.path, self.files.text),
+            position=attempt.position,
+        )
 
     def _silence(self, attempt: Attempt, proposal: Proposal) -> Skip | None:
         found = proposal.revised is not None

@@ -14,6 +14,7 @@ class Reason(Enum):
     HOLDS_SUGGESTION = "the thread already holds a suggestion"
     NO_REQUEST = "the comment asks for no change"
     SETTLED = "a later reply settles the request"
+    FOR_ANOTHER_BOT = "the comment is addressed to another bot"
     ON_REQUEST = "the mode is on-request, and nobody asked"
     NO_WRITE_ACCESS = "the writer has no write access"
     ANSWERED = "it was already answered"

@@ -1,69 +1,39 @@
 """Which comments deserve an attempt, and why the others do not. Pure."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
+from itertools import islice
 
 from bot.forges.facts import Comment, Position, PullRequest, Thread
-from bot.review.commands import Command, command_in
+from bot.review.commands import Command, command_in, may_hold_command
+from bot.review.dialogue import Cast, Dialogue
 from bot.review.markers import Marker, digest, marked
 from bot.review.memory import Memory
+from bot.review.precedents import earlier_threads
 from bot.review.reasons import Reason
+from bot.review.verdicts import Attempt, Commit, Help, Skip, Verdict
 from bot.settings import Policy
-from models.revise.intent import asks_for_change, holds_suggestion
+from models.revise.comment.thread import Ask, Ending, Unasked
+from models.revise.intent import asks_for_change
+
+__all__ = ["Attempt", "Commit", "Help", "Skip", "Triage"]
 
 _FRESH = timedelta(days=1)
 _LEFT_BEHIND = timedelta(days=7)
-_SETTLES = re.compile(
-    r"^\W{0,9}(?:ok(?:ay)?\W{1,3}|thanks\W{1,3})?(?:(?:done|fixed|addressed|changed|removed|renamed"
-    r"|updated|nope|nah)\b|no[,.!])"
-    r"|\b(?:never ?mind|nvm|scratch that|(?:ignore|disregard) (?:me|my|this|that)|i disagree"
-    r"|won.?t fix|(?:leave|keep) (?:it|this|that) as|i.d rather not|(?:it|this|that).s fine as)\b",
-    re.IGNORECASE,
-)
+_OUTSIDERS_READ, _OUTSIDER_CHARACTERS = 20, 2_000
+"""How much of outsiders' text is searched for a command to refuse."""
 _POSITION_REASONS = {
     Position.OUTDATED: Reason.OUTDATED,
     Position.REMOVED_LINES: Reason.REMOVED_LINES,
     Position.WHOLE_FILE: Reason.WHOLE_FILE,
 }
-
-
-@dataclass(frozen=True)
-class Attempt:
-    """Look for a revision."""
-
-    thread: Thread
-    comment: Comment
-    request: str
-    context: tuple[str, ...]
-    commanded: bool
-    backlog: bool = False
-
-    def skip(self, reason: Reason, detail: str = "", confidence: float | None = None) -> "Skip":
-        return Skip(self.thread, self.comment, reason, detail, confidence, explain=self.commanded)
-
-
-@dataclass(frozen=True)
-class Skip:
-    thread: Thread | None
-    comment: Comment
-    reason: Reason
-    detail: str = ""
-    confidence: float | None = None
-    explain: bool = False
-    """A command always gets an answer, if only why not."""
-
-    @property
-    def explanation(self) -> str:
-        return self.detail or self.reason.value
-
-
-@dataclass(frozen=True)
-class Help:
-    thread: Thread | None
-    comment: Comment
+_UNASKED_REASONS = {
+    Unasked.NO_REQUEST: Reason.NO_REQUEST,
+    Unasked.FOR_ANOTHER_BOT: Reason.FOR_ANOTHER_BOT,
+    Unasked.UNENDORSED: Reason.NO_WRITE_ACCESS,
+}
 
 
 @dataclass(frozen=True)
@@ -73,17 +43,21 @@ class Triage:
     memory: Memory | None
     """None on the first run."""
     can_write: Callable[[str], bool]
-    """Asked only about those whose comment would otherwise be acted on."""
+    """Asked only about those who wrote in an open thread, or wrote a command."""
     now: datetime
+    has_model: bool = False
+    _dialogues: dict[str, Dialogue] = field(default_factory=dict, init=False, repr=False)
 
-    def verdicts(self) -> Iterator[Attempt | Skip | Help]:
-        """One for each thread, and one for each command that is on no thread."""
+    def verdicts(self) -> Iterator[Verdict]:
+        """One for each thread or each request in it, and one for each other command."""
         for thread in self.pull.threads:
-            yield self._command_verdict(thread) or self._unprompted_verdict(thread)
+            yield from self._thread_verdicts(thread)
         for comment, command in self._conversation_commands:
-            if command.verb != "revise":
+            if command.verb == "commit":
+                yield Commit(None, comment)
+            elif command.verb != "revise":
                 yield Help(None, comment)
-        yield from self._refusal()
+        yield from islice(self._refusals(), 1)
 
     @property
     def sweeps(self) -> list[Comment]:
@@ -101,105 +75,134 @@ class Triage:
         found = reversed(list(marked(self.pull.comments)))
         return {marker.to: (c, marker) for c, marker in found if marker.kind == "answer"}
 
+    @cached_property
+    def retired(self) -> dict[str, Ending]:
+        """Our offers that the thread has since overtaken, by the id of the comment answered."""
+        return {
+            asked: why
+            for thread in self.pull.threads
+            if any(map(self._is_on_offer, thread.comments))
+            for asked, why in self._overtaken(self._dialogue(thread))
+        }
+
     def is_writer(self, comment: Comment) -> bool:
-        return comment.author is not None and self.can_write(comment.author)
+        return self._cast.is_writer(comment)
 
     def left_behind(self, comment: Comment) -> bool:
         """On a first run: the review went on long after this comment."""
         return self.memory is None and self._last_activity - comment.created > _LEFT_BEHIND
 
-    def _command_verdict(self, thread: Thread) -> Attempt | Skip | Help | None:
-        comments = self._by_people(thread.comments)
-        for comment in reversed(comments):
-            if not (command := command_in(comment.body)):
-                continue
-            if self._is_answered(comment):
-                return None
-            if self._may_command(comment):
-                return self._obey(thread, comments, comment, command)
-        return None
+    def _overtaken(self, dialogue: Dialogue) -> Iterator[tuple[str, Ending]]:
+        offered = {i for i, c in enumerate(dialogue.comments) if self._is_on_offer(c)}
+        endings = dict(dialogue.reading.endings)
+        for ask in dialogue.reading.asks:
+            endings |= dict.fromkeys(sorted(offered.intersection(ask.turns))[:-1], Ending.REPLACED)
+        return ((dialogue.comments[i].id, endings[i]) for i in offered if i in endings)
 
-    def _obey(
-        self, thread: Thread, comments: list[Comment], comment: Comment, command: Command
-    ) -> Attempt | Skip | Help:
+    def _thread_verdicts(self, thread: Thread) -> Iterator[Verdict]:
+        people = self._by_people(thread.comments)
+        if not people:
+            yield Skip(thread, thread.comments[0], Reason.AUTOMATED)
+        elif commanded := self._command_verdict(thread, people):
+            yield commanded
+        elif obstacle := self._obstacle(thread):
+            yield Skip(thread, thread.comments[0], obstacle)
+        elif asks := (dialogue := self._dialogue(thread)).reading.asks:
+            yield from (self._unprompted(thread, dialogue, ask) for ask in asks)
+        else:
+            yield self._silence(thread, dialogue, thread.comments[0])
+
+    def _command_verdict(self, thread: Thread, people: list[Comment]) -> Verdict | None:
+        """Only the thread's latest command counts."""
+        if not any(may_hold_command(comment.body) for comment in people):
+            return None
+        dialogue = self._dialogue(thread)
+        if not dialogue.commands:
+            return None
+        turn = max(dialogue.commands)
+        comment, command = dialogue.comments[turn], dialogue.commands[turn]
+        if self._is_answered(comment):
+            return None
         if self.left_behind(comment):
             return Skip(thread, comment, Reason.BACKLOG)
-        if command.verb == "help":
-            return Help(thread, comment)
+        if command.verb in ("help", "commit"):
+            return (Help if command.verb == "help" else Commit)(thread, comment)
         obstacle = self._obstacle(thread)
         if obstacle and not (obstacle is Reason.REMOVED_LINES and thread.anchor.removed_text):
             return Skip(thread, comment, obstacle, explain=True)
         if command.verb == "improve":
-            return Attempt(thread, comment, "", (), commanded=True)
-        earlier = [c for c in comments[: comments.index(comment)] if not command_in(c.body)]
-        trusted = [c.body for c in earlier if c.author == comment.author or self.is_writer(c)]
-        if command.instruction:
-            return Attempt(thread, comment, command.instruction, tuple(trusted), commanded=True)
-        if earlier and not trusted:
-            detail = "nobody with write access asks for one here. Write your own after /nitmend"
-            return Skip(thread, comment, Reason.NO_WRITE_ACCESS, detail, explain=True)
-        first = trusted[0] if trusted else ""
-        request = next((body for body in reversed(trusted) if asks_for_change(body)), first)
-        context = tuple(body for body in trusted if body != request)
-        return Attempt(thread, comment, request, context, commanded=True)
+            return Attempt(thread, comment, "", commanded=True)
+        for ask in dialogue.reading.asks:
+            if turn in ask.turns:
+                return self._attempt(thread, dialogue, ask, comment, commanded=True)
+        if ending := dialogue.reading.endings.get(turn):
+            return Skip(thread, comment, Reason.SETTLED, ending.value, explain=True)
+        detail = "nobody with write access asks for one here. Write your own after /nitmend"
+        return Skip(thread, comment, Reason.NO_WRITE_ACCESS, detail, explain=True)
 
-    def _unprompted_verdict(self, thread: Thread) -> Attempt | Skip:
-        root = thread.comments[0]
-        comments = self._by_people(thread.comments)
-        if not comments:
-            return Skip(thread, root, Reason.AUTOMATED)
-        if obstacle := self._obstacle(thread):
-            return Skip(thread, root, obstacle)
-        requests = self._requests(thread, comments)
-        if not requests:
-            suggested = any(holds_suggestion(c.body) for c in comments)
-            commanded = any(self._is_answered(c) for c in comments)
-            reason = Reason.HOLDS_SUGGESTION if suggested else Reason.NO_REQUEST
-            return Skip(thread, root, Reason.ANSWERED if commanded else reason)
-        # The latest request stands, unless it is an outsider's.
-        for request in requests:
-            decided = self._already_decided(request, comments)
-            if decided and decided is not Reason.NO_WRITE_ACCESS:
-                return Skip(thread, request, decided)
-            if not decided and self.is_writer(request):
-                others = (c for c in comments if c is not request and not command_in(c.body))
-                context = tuple(c.body for c in others if self.is_writer(c))
-                backlog = self._counts_backlog and self.now - request.created > _FRESH
-                return Attempt(thread, request, request.body, context, False, backlog)
-        return Skip(thread, requests[0], Reason.NO_WRITE_ACCESS)
-
-    def _requests(self, thread: Thread, comments: list[Comment]) -> list[Comment]:
-        """Latest first. The author's replies to a reviewer are answers, not requests."""
-        starter = thread.comments[0].author
-        return [
-            c
-            for c in reversed(comments)
-            if (c.author == starter or c.author != self.pull.author)
-            and not command_in(c.body)
-            and not holds_suggestion(c.body)
-            and asks_for_change(c.body)
+    def _unprompted(self, thread: Thread, dialogue: Dialogue, ask: Ask) -> Attempt | Skip:
+        asker = dialogue.asker(ask)
+        if reason := self._already_decided(dialogue, ask):
+            return Skip(thread, asker, reason)
+        offered = [
+            dialogue.comments[i] for i in ask.turns if self._is_on_offer(dialogue.comments[i])
         ]
+        return self._attempt(thread, dialogue, ask, offered[-1] if offered else asker)
 
-    def _already_decided(self, request: Comment, comments: list[Comment]) -> Reason | None:
-        later = comments[comments.index(request) + 1 :]
-        if any(self._is_answered(c) and command_in(c.body) for c in later):
-            return Reason.ANSWERED
-        if self._is_answered(request) and not self._is_reworded(request):
-            return Reason.ANSWERED
-        if any(holds_suggestion(c.body) for c in later):
+    def _attempt(
+        self, thread: Thread, dialogue: Dialogue, ask: Ask, to: Comment, *, commanded: bool = False
+    ) -> Attempt:
+        context, position = dialogue.around(ask)
+        backlog = not commanded and self._counts_backlog and self.now - to.created > _FRESH
+        by_writer = dialogue.roles[0] == "reviewer"
+        earlier = earlier_threads(self.pull, thread) if by_writer else ()
+        return Attempt(thread, to, ask.comment, commanded, context, position, earlier, backlog)
+
+    def _silence(self, thread: Thread, dialogue: Dialogue, comment: Comment) -> Skip:
+        silence = dialogue.reading.silence
+        if isinstance(silence, Ending):
+            return Skip(thread, comment, Reason.SETTLED, silence.value)
+        if any(self._is_answered(dialogue.comments[turn]) for turn in dialogue.commands):
+            return Skip(thread, comment, Reason.ANSWERED)
+        return Skip(thread, comment, _UNASKED_REASONS[silence or Unasked.NO_REQUEST])
+
+    def _already_decided(self, dialogue: Dialogue, ask: Ask) -> Reason | None:
+        asker = dialogue.asker(ask)
+        if self._has_answer(dialogue, ask):
+            return None if self._needs_second_look(dialogue, ask) else Reason.ANSWERED
+        if ask.holds_suggestion:
             return Reason.HOLDS_SUGGESTION
-        if any(_SETTLES.search(c.body) for c in later):
-            return Reason.SETTLED
         if self.policy.mode == "on-request" and not self.sweeps:
             return Reason.ON_REQUEST
-        if self._counts_backlog and self.left_behind(request):
+        if self._counts_backlog and self.left_behind(asker):
             return Reason.BACKLOG
         if self.memory is None:
             return None
-        outcome = self.memory.outcome(request)
+        outcome = self.memory.outcome(asker)
         if outcome is Reason.BACKLOG:
             return None if self.sweeps else outcome
-        return outcome if all(map(self.memory.recall, comments)) else None
+        # Only a writer's words are worth another try, which may cost a model call.
+        return outcome if all(map(self.memory.recall, dialogue.by_writers)) else None
+
+    def _has_answer(self, dialogue: Dialogue, ask: Ask) -> bool:
+        """One to a later reply counts: an earlier release may have taken that for the request."""
+        others = {turn for other in dialogue.reading.asks for turn in other.turns}
+        others |= {turn for turn, c in dialogue.commands.items() if c.verb in ("help", "commit")}
+        later = (i for i in range(ask.turns[-1] + 1, len(dialogue.comments)) if i not in others)
+        return any(self._is_answered(dialogue.comments[i]) for i in (ask.turns[-1], *later)) or any(
+            self._is_on_offer(dialogue.comments[i]) for i in ask.turns
+        )
+
+    def _needs_second_look(self, dialogue: Dialogue, ask: Ask) -> bool:
+        """Whether an offer's request was reworded, or has a new reply for the model to read."""
+        asker, unread = dialogue.asker(ask), dialogue.reading.unread
+        if ask.turns[-1] in dialogue.commands or not self._is_on_offer(asker):
+            return False
+        if self.answers[asker.id][1].asked != digest(asker.body):
+            return True
+        if not self.has_model or unread is None or self.memory is None:
+            return False
+        return not self.memory.recall(dialogue.comments[unread])
 
     def _obstacle(self, thread: Thread) -> Reason | None:
         if not self.pull.is_open:
@@ -210,62 +213,66 @@ class Triage:
             return Reason.IGNORED_PATH
         return _POSITION_REASONS.get(thread.anchor.position)
 
-    def _refusal(self) -> Iterator[Skip]:
+    def _refusals(self) -> Iterator[Skip]:
         """Outsiders get one refusal between them, so that they cannot make the bot talk."""
         if any(marker.kind == "refusal" for _, marker in marked(self.pull.comments)):
             return
         if self.memory and self.memory.has_refused():
             return
         places = [(None, self.pull.conversation), *((t, t.comments) for t in self.pull.threads)]
-        for thread, comments in places:
-            for comment, _ in self._unanswered_commands(comments):
-                if not self._may_command(comment):
-                    yield Skip(thread, comment, Reason.REFUSED, explain=True)
-                    return
+        by_outsiders = (
+            (thread, comment)
+            for thread, comments in places
+            for comment in self._possible_commands(comments)
+            if not self._may_command(comment)
+        )
+        for thread, comment in islice(by_outsiders, _OUTSIDERS_READ):
+            if command_in(comment.body[:_OUTSIDER_CHARACTERS]):
+                yield Skip(thread, comment, Reason.REFUSED, explain=True)
 
-    def _unanswered_commands(self, comments: Iterable[Comment]) -> list[tuple[Comment, Command]]:
-        return [
-            (comment, command)
-            for comment in self._by_people(comments)
-            if (command := command_in(comment.body))
-            and not self._is_answered(comment)
-            and not self.left_behind(comment)
-        ]
+    def _possible_commands(self, comments: Iterable[Comment]) -> Iterator[Comment]:
+        for comment in self._by_people(comments):
+            if may_hold_command(comment.body) and not (
+                self._is_answered(comment) or self.left_behind(comment)
+            ):
+                yield comment
 
     def _may_command(self, comment: Comment) -> bool:
-        is_author = comment.author is not None and comment.author == self.pull.author
-        return is_author or self.is_writer(comment)
+        return self._cast.is_author(comment) or self.is_writer(comment)
 
     def _is_answered(self, comment: Comment) -> bool:
         # The memory counts too: an answer that a maintainer has deleted must not come back.
         outcome = self.memory.outcome(comment) if self.memory else None
-        passed_over = outcome in (Reason.BACKLOG, Reason.REJECTED) and command_in(comment.body)
-        return comment.id in self.answers or outcome is Reason.ANSWERED or bool(passed_over)
+        passed_over = outcome in (Reason.BACKLOG, Reason.REJECTED) and may_hold_command(
+            comment.body
+        )
+        return comment.id in self.answers or outcome is Reason.ANSWERED or passed_over
 
-    def _is_reworded(self, request: Comment) -> bool:
-        if request.id not in self.answers:
-            return False
-        marker = self.answers[request.id][1]
-        still_offered = marker.offer is not None and marker.offer.state == "offered"
-        return still_offered and marker.asked != digest(request.body)
+    def _is_on_offer(self, comment: Comment) -> bool:
+        offer = self.answers[comment.id][1].offer if comment.id in self.answers else None
+        return offer is not None and offer.state == "offered"
 
     def _by_people(self, comments: Iterable[Comment]) -> list[Comment]:
-        return [
-            c
-            for c in comments
-            if not (c.automated or c.internal)
-            and c.body.strip()
-            and not self.policy.ignores_user(c.author)
-        ]
+        return [c for c in comments if not c.automated and self._cast.is_heard(c)]
+
+    def _dialogue(self, thread: Thread) -> Dialogue:
+        if thread.id not in self._dialogues:
+            may_ask = asks_for_change if self.has_model else None
+            self._dialogues[thread.id] = self._cast.dialogue(thread, may_ask)
+        return self._dialogues[thread.id]
 
     @property
     def _counts_backlog(self) -> bool:
         return self.memory is None and not self.sweeps
 
     @cached_property
+    def _cast(self) -> Cast:
+        return Cast(self.pull, self.policy, self.can_write)
+
+    @cached_property
     def _conversation_commands(self) -> list[tuple[Comment, Command]]:
-        commands = self._unanswered_commands(self.pull.conversation)
-        return [(comment, command) for comment, command in commands if self._may_command(comment)]
+        allowed = filter(self._may_command, self._possible_commands(self.pull.conversation))
+        return [(comment, command) for comment in allowed if (command := command_in(comment.body))]
 
     @cached_property
     def _last_activity(self) -> datetime:

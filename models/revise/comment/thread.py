@@ -85,7 +85,7 @@ def read_thread(
             reader.hear_stranger(index)
         elif commands and index in commands:
             reader.hear_command(index, commands[index])
-        else:
+        elif turn.body.strip():
             reader.hear(index)
     return reader.reading()
 
@@ -210,9 +210,7 @@ class _Reader:
                 self._ask_again(index)
         elif reply.orders and asks_for_change(reply.body):
             self._request(index, reply)
-        elif self.mood is _Mood.ARGUES and (reply.assents or reply.thanks):
-            self._end(index, Ending.WITHDRAWN)
-        elif reply.says_done and not reply.has_reservation:
+        elif self._gives_way(reply):
             self._end(index, Ending.WITHDRAWN)
         elif not (reply.assents or reply.thanks):
             self._hear_unclear(index, reply)
@@ -234,6 +232,10 @@ class _Reader:
             return not (reply.insists or (reply.orders and offered_in(reply.text)))
         # After the author has spoken, a reviewer's "no" is said to the author.
         return self.mood is None and reply.objects and not (reply.orders or reply.insists)
+
+    def _gives_way(self, reply: Reply) -> bool:
+        persuaded = self.mood is _Mood.ARGUES and (reply.assents or reply.thanks)
+        return persuaded or (reply.says_done and not reply.has_reservation)
 
     def _backs(self, reply: Reply) -> bool:
         return reply.insists or (
