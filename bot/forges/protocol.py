@@ -1,13 +1,19 @@
 """What the review needs from a forge, and how a forge fails."""
 
-from collections.abc import Sequence
-from typing import Protocol, runtime_checkable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, runtime_checkable
 
-from bot.forges.facts import Comment, PullRequest, Thread
+from bot.forges.facts import Comment, PullRequest, Spot, Thread
 from models.errors import NitmendError
 from models.revise.lines import Span
 
 MAX_FILE_BYTES = 1_000_000
+MAX_LOOKUPS = 15
+"""Accounts asked about one by one. Past that, one listing of the members answers for the rest."""
+
+Patiently = Callable[[Callable[[], Any]], Any]
+"""Makes a call, and makes it again after a wait if it is `Throttled`."""
 
 
 class ForgeError(NitmendError):
@@ -109,3 +115,37 @@ class InternalNotes(Protocol):
     """A forge with comments that only members see."""
 
     def internal_note(self, body: str) -> Comment: ...
+
+
+@runtime_checkable
+class Reactions(Protocol):
+    def thumbs_down(self, comment: Comment) -> Sequence[str]:
+        """The accounts that gave one to a comment on the code."""
+        ...
+
+
+@dataclass(frozen=True)
+class Draft:
+    body: str
+    target: Thread | Spot
+
+
+@runtime_checkable
+class Reviews(Protocol):
+    """A forge that can send many comments with one notification."""
+
+    def clear_drafts(self, is_ours: Callable[[str], bool]) -> bool:
+        """Delete what our account has left unpublished, where `is_ours` knows the text.
+
+        Returns whether `publish` may be used: not while someone else's drafts are in the way.
+        """
+        ...
+
+    def publish(
+        self, drafts: Sequence[Draft], commit: str, label: str, patiently: Patiently
+    ) -> None:
+        """A draft that the forge refuses is left out. After a failure, drafts may remain.
+
+        `label` is a text by which `is_ours` will know a review that holds no draft yet.
+        """
+        ...

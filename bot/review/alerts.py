@@ -1,21 +1,30 @@
 """Telling maintainers of a toxic comment: in private, and in public only if they opt in."""
 
 import html
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 import requests
 
 from bot.forges.facts import Comment, PullRequest
-from bot.forges.protocol import Forge, ForgeError, InternalNotes
+from bot.forges.protocol import Forge, ForgeError, Gone, InternalNotes, Unavailable
 from bot.review import render
+from bot.review.budget import Budget, MeteredChat
+from bot.review.ledger import Ledger
 from bot.review.markers import Marker, marked, with_marker
 from bot.review.outbox import Outbox
+from bot.review.post import Post
+from bot.review.report import Report
 from bot.settings import Settings
+from models.chat.protocol import ChatModel, ModelError
 from models.errors import NitmendError
+from models.tone.verdict import Tone
 
 _MAX_WORDING = 1_500
 _WEBHOOK_TIMEOUT = 10
+_ADVICE = "Check NITMEND_ALERT_WEBHOOK."
 
 
 @dataclass(frozen=True)
@@ -29,44 +38,98 @@ class AlertError(NitmendError):
     """The alert did not arrive."""
 
 
+class ChannelDown(AlertError):
+    """Nor would the next one."""
+
+
 @dataclass(frozen=True)
 class Alerter:
     forge: Forge
     outbox: Outbox
     pull: PullRequest
     settings: Settings
+    ledger: Ledger
+    report: Report
 
-    @property
-    def has_private_channel(self) -> bool:
-        return self.settings.alert_webhook is not None or isinstance(self.forge, InternalNotes)
+    def alert(self, toxic: Mapping[Comment, Tone], reword: Callable[[Comment], str | None]) -> None:
+        """A comment counts as unread until all that it calls for is done, so it comes up again."""
+        for comment in toxic:
+            self.ledger.note_tone(comment, None)
+        told = self._tell_in_private(toxic, reword)
+        if toxic and self._act_in_public(next(iter(toxic))):
+            for comment in told:
+                self.ledger.note_tone(comment, toxic[comment].sentiment)
 
-    @property
-    def is_active(self) -> bool:
-        settings = self.settings
-        return self.has_private_channel or settings.toxicity_reply or bool(settings.toxicity_label)
+    def kinder_wording(self, comment: Comment, chat: ChatModel, budget: Budget) -> str | None:
+        from models.tone.kinder import kinder_wording
 
-    def send(self, alert: Alert) -> None:
-        """To the webhook if there is one, else as an internal note if the forge has them."""
+        # An account of its own, because a failure here must not show in the public report.
+        private = Budget(budget.limit, budget.total)
+        try:
+            return kinder_wording(MeteredChat(chat, private), comment.body).text
+        except ModelError as error:
+            self._warn(error)
+            return None
+        finally:
+            budget.spent_before += private.spent
+
+    def _tell_in_private(
+        self, toxic: Mapping[Comment, Tone], reword: Callable[[Comment], str | None]
+    ) -> list[Comment]:
+        """Returns the comments of which nobody remains to be told."""
+        told = []
+        for comment, tone in toxic.items():
+            try:
+                if self._is_owed(comment):
+                    self._send(Alert(comment, tone.toxicity, reword(comment)))
+                told.append(comment)
+            except AlertError as error:
+                self._warn(error)
+                if isinstance(error, ChannelDown):
+                    break
+        return told
+
+    def _is_owed(self, comment: Comment) -> bool:
+        if self.settings.alert_webhook:
+            return not self.ledger.seen[comment].alerted
+        marker = Marker(kind="alert", to=comment.id)
+        return isinstance(self.forge, InternalNotes) and not self._has_posted(marker)
+
+    def _send(self, alert: Alert) -> None:
+        """To the webhook if there is one, else as an internal note."""
         if self.settings.alert_webhook:
             _post_to_webhook(self.settings.alert_webhook.get_secret_value(), alert)
+            # Only here: without the webhook's secret, this bit could not be hidden.
+            self.ledger.note_alert(alert.comment)
         elif isinstance(self.forge, InternalNotes):
             marker = Marker(kind="alert", to=alert.comment.id)
-            if not self._has_posted(marker):
-                body = with_marker(marker, _note_text(alert))
-                try:
-                    self.outbox.in_conversation(marker, partial(self.forge.internal_note, body))
-                except ForgeError as error:
-                    raise AlertError(str(error)) from error
+            send = partial(self.forge.internal_note, with_marker(marker, _note_text(alert)))
+            try:
+                self.outbox.in_conversation(marker, send)
+            except ForgeError as error:
+                raise ChannelDown(str(error)) from error
 
-    def act_in_public(self, comment: Comment) -> None:
+    def _act_in_public(self, comment: Comment) -> bool:
         label = self.settings.toxicity_label
-        if label and label not in self.pull.labels:
-            self.forge.add_label(label)
         # Once for the pull request: a bot that answers every insult can be made to flood it.
         marker = Marker(kind="reminder")
-        if self.settings.toxicity_reply and not self._has_posted(marker):
-            thread = next((t for t in self.pull.threads if comment in t.comments), None)
-            self.outbox.answer(thread, marker, with_marker(marker, render.REMINDER))
+        try:
+            if label and label not in self.pull.labels:
+                self.forge.add_label(label)
+            if self.settings.toxicity_reply and not self._has_posted(marker):
+                thread = next((t for t in self.pull.threads if comment in t.comments), None)
+                with suppress(Gone):
+                    self.outbox.send(Post(marker, render.REMINDER, thread))
+        except Unavailable:
+            raise
+        except ForgeError as error:
+            self.report.failures.append(str(error))
+            return False
+        return True
+
+    def _warn(self, error: NitmendError) -> None:
+        if str(error) not in self.report.private_warnings:
+            self.report.private_warnings.append(str(error))
 
     def _has_posted(self, marker: Marker) -> bool:
         return any(found.key == marker.key for _, found in marked(self.pull.comments))
@@ -98,8 +161,7 @@ def _post_to_webhook(url: str, alert: Alert) -> None:
         )
     except requests.RequestException as error:
         fault = f"could not be reached ({type(error).__name__})"  # Its text holds the address.
-    else:
-        if response.status_code < 300:
-            return
-        fault = f"answered {response.status_code}"
-    raise AlertError(f"The alert webhook {fault}. Check NITMEND_ALERT_WEBHOOK.")
+        raise ChannelDown(f"The alert webhook {fault}. {_ADVICE}") from None
+    if (status := response.status_code) >= 300:
+        kind = ChannelDown if status == 429 or status >= 500 else AlertError
+        raise kind(f"The alert webhook answered {status}. {_ADVICE}")

@@ -18,6 +18,7 @@ _MARKER = re.compile(_OPENING + r"([0-9]{1,6}) (\{[^\n]*?\}) -->")
 _QUOTED = re.compile(r"\s*>")
 
 State = Literal["offered", "applied", "outdated", "withdrawn", "downvoted"]
+Key = tuple[str, str, int, int]
 
 
 class Lines(BaseModel, frozen=True):
@@ -68,7 +69,7 @@ class Marker(BaseModel, frozen=True):
     memory: str = ""
 
     @property
-    def key(self) -> tuple[str, str, int, int]:
+    def key(self) -> Key:
         """At most one of our comments has a given key."""
         return self.kind, self.to, self.edition, self.part
 
@@ -87,6 +88,11 @@ def with_marker(marker: Marker, text: str) -> str:
 def without_marker(body: str) -> str:
     match = _find(body)
     return body[match.end() :].lstrip() if match else body
+
+
+def version_of(body: str) -> int:
+    match = _find(body)
+    return int(match[1]) if match else FORMAT_VERSION
 
 
 def starts_with_marker(body: str) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from bot.forges.facts import Comment
+from bot.review.markers import FORMAT_VERSION
 from bot.review.reasons import Reason
 from models.tone.verdict import SENTIMENTS, Sentiment
 
@@ -29,11 +30,15 @@ _OUTCOMES = (
     Reason.REJECTED,
     Reason.REFUSED,
     Reason.TIMED_OUT,
+    Reason.IGNORED_FILE_NEEDED,
 )
 LASTING = frozenset(_OUTCOMES[1:])
 """The outcomes that stand until the thread changes. Any other is worked out again on each run."""
 
+_SENTIMENTS = (*SENTIMENTS, None)
 _HEADER = struct.Struct(">Q6s")  # tokens, hash of the head
+_KEY_CHECK = 4
+"""Bytes after the header that tell which secret masks the alert bits. Version 1 has none."""
 _ENTRY = struct.Struct(">4s2sB")  # hash of the id, hash of the text, flags
 
 
@@ -43,7 +48,8 @@ def _hash(text: str, size: int) -> bytes:
 
 @dataclass(frozen=True)
 class Seen:
-    sentiment: Sentiment
+    sentiment: Sentiment | None
+    """None while its tone is still to be read, or to be acted on."""
     outcome: Reason | None = None
     alerted: bool = False
 
@@ -79,27 +85,36 @@ class Memory:
         return any(seen.outcome is Reason.REFUSED for _, seen in self.entries.values())
 
     def pack(self, secret: str) -> str:
-        packed = [_HEADER.pack(self.tokens, self.head_hash)]
+        packed = [_HEADER.pack(self.tokens, self.head_hash), _key_check(secret)]
         for id_hash, (text_hash, seen) in sorted(self.entries.items()):
             alerted = seen.alerted ^ _mask(secret, id_hash + text_hash)
-            flags = _OUTCOMES.index(seen.outcome) << 3 | SENTIMENTS.index(seen.sentiment) << 1
+            flags = _OUTCOMES.index(seen.outcome) << 3 | _SENTIMENTS.index(seen.sentiment) << 1
             packed.append(_ENTRY.pack(id_hash, text_hash, flags | alerted))
         return base64.b64encode(b"".join(packed)).decode()
 
     @classmethod
-    def unpack(cls, text: str, secret: str) -> "Memory | None":
+    def unpack(cls, text: str, secret: str, version: int = FORMAT_VERSION) -> "Memory | None":
         """None if someone has damaged it by editing the comment."""
         try:
             packed = base64.b64decode(text, validate=True)
             tokens, head_hash = _HEADER.unpack_from(packed)
+            start = _HEADER.size + (_KEY_CHECK if version > 1 else 0)
+            same_secret = packed[_HEADER.size : start] == _key_check(secret)
             entries = {}
-            for id_hash, text_hash, flags in _ENTRY.iter_unpack(packed[_HEADER.size :]):
-                alerted = bool(flags & 1) ^ _mask(secret, id_hash + text_hash)
-                seen = Seen(SENTIMENTS[flags >> 1 & 3], _OUTCOMES[flags >> 3], alerted)
-                entries[id_hash] = (text_hash, seen)
+            for id_hash, text_hash, flags in _ENTRY.iter_unpack(packed[start:]):
+                sentiment = _SENTIMENTS[flags >> 1 & 3]
+                # Under another secret the bit is noise. Version 1 does not tell, so there it
+                # counts only where an alert is likely: a repeat is better than a loss.
+                readable = same_secret if version > 1 else sentiment == "negative"
+                alerted = readable and bool(flags & 1) ^ _mask(secret, id_hash + text_hash)
+                entries[id_hash] = (text_hash, Seen(sentiment, _OUTCOMES[flags >> 3], alerted))
         except (ValueError, IndexError, struct.error):
             return None
         return cls(tokens, head_hash, entries)
+
+
+def _key_check(secret: str) -> bytes:
+    return hmac.digest(secret.encode(), b"key check", "sha256")[:_KEY_CHECK]
 
 
 def _mask(secret: str, entry: bytes) -> bool:

@@ -15,6 +15,10 @@ class Posted:
     thread: Thread | None
     """None in the conversation, and for a thread that this run has just started."""
 
+    @property
+    def state(self) -> State | None:
+        return self.marker.offer.state if self.marker.offer else None
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -34,7 +38,7 @@ class Answer:
     @property
     def state(self) -> State | None:
         """None for an answer that suggests nothing."""
-        states = [part.marker.offer.state for part in self.parts if part.marker.offer]
+        states = [part.state for part in self.parts if part.state]
         return combined(states) if states else None
 
     @property

@@ -11,6 +11,7 @@ class Reason(Enum):
     REMOVED_LINES = "the comment is on removed lines"
     WHOLE_FILE = "the comment is on a whole file, not on lines"
     IGNORED_PATH = "the file is in ignore_paths"
+    IGNORED_FILE_NEEDED = "the edit reaches a file that is in ignore_paths"
     HOLDS_SUGGESTION = "the thread already holds a suggestion"
     NO_REQUEST = "the comment asks for no change"
     SETTLED = "a later reply settles the request"

@@ -1,14 +1,12 @@
 """The text of everything that Nitmend posts. Pure."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from bot.review.change import Change, Difference
 from bot.review.markers import State
 from bot.review.placement import Block, Place
 from models.revise.lines import Span, without_ending
-from models.tone.verdict import Sentiment
 
 MAX_BODY = 65_536
 """GitHub's limit. GitLab's is higher."""
@@ -51,10 +49,10 @@ def plain(text: str) -> str:
     return re.sub(r"(?i)[@#]|:(?=//)|www(?=\.)|gh(?=-\d)", "\\g<0>\u200b", escaped)
 
 
-def phrase(text: str) -> str:
+def phrase(text: str, longest: int = _MAX_PHRASE) -> str:
     """As `plain`, but cut short, and a name in backticks stays code."""
     line = " ".join(text.split())
-    line = line if len(line) <= _MAX_PHRASE else line[: _MAX_PHRASE - 3] + "..."
+    line = line if len(line) <= longest else line[: longest - 3] + "..."
     pieces = _NAME.split(line)
     pieces[1::2] = [f"`{name}`" for name in pieces[1::2]]
     pieces[::2] = [re.sub(r"\S(?:.*\S)?", lambda m: plain(m[0]), prose) for prose in pieces[::2]]
@@ -153,20 +151,6 @@ def explanation(reason: str) -> str:
 
 def sweep_result(offered: int, threads: int) -> str:
     return f"Looked at {_count(threads, 'open thread')}: {_count(offered, 'new suggestion')}."
-
-
-def summary(sentiments: Mapping[Sentiment, int], offers: Counter[State], *, show: bool) -> str:
-    if not show:
-        return "<sub>Nitmend keeps its notes on this review in this comment.</sub>"
-    tone = ", ".join(f"{sentiments[name]} {name}" for name in ("positive", "neutral", "negative"))
-    suggestions = f"{offers.total()} offered, {offers['applied']} applied"
-    if offers["outdated"]:
-        suggestions += f", {offers['outdated']} outdated"
-    return (
-        f"**Nitmend**\n\n- Comments: {tone}\n- Suggestions: {suggestions}\n\n"
-        "<sub>Write `/nitmend` in a thread to ask for a suggestion. "
-        "Negative does not mean unkind.</sub>"
-    )
 
 
 def _with_fence(text: str, info: str) -> str:

@@ -1,33 +1,35 @@
 """The one function behind every entry point: read a pull request, and post what is missing."""
 
 import time
-from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from datetime import UTC, datetime
-from functools import cache
+from functools import partial
 
-from bot.forges.facts import Comment, PullRequest
-from bot.forges.protocol import Blocked, Forge, ForgeError, Gone, Rejected, Unavailable
-from bot.review import render
-from bot.review.alerts import Alert, Alerter, AlertError
-from bot.review.answers import Answers
-from bot.review.budget import Budget, MeteredChat
+from bot.forges.facts import Comment, PullRequest, Thread
+from bot.forges.protocol import Forge, ForgeError, Reactions
+from bot.review import checklist, render
+from bot.review.alerts import Alerter
+from bot.review.answers import Answers, Outcome
+from bot.review.budget import Budget
+from bot.review.deciding import MAX_AT_ONCE, Decided, decide_all
 from bot.review.files import PullFiles
-from bot.review.memory import LASTING, MAX_COMMENTS, Memory, Seen
+from bot.review.guard import guarded
+from bot.review.ledger import Ledger
+from bot.review.memory import MAX_COMMENTS, Memory
 from bot.review.outbox import Outbox
 from bot.review.propose import Proposer
 from bot.review.reasons import Reason
 from bot.review.report import Decision, Report
+from bot.review.standing import Standing
 from bot.review.suggestion import Suggestion
 from bot.review.summary import Summary
-from bot.review.tone import read_tones
+from bot.review.tone import ToneReader
 from bot.review.triage import Attempt, Help, Skip, Triage
 from bot.settings import Settings
 from bot.toolkit import Toolkit
-from models.chat.protocol import ModelError
-from models.errors import NitmendError
+from models.chat.folder import is_local
+from models.tone.verdict import Tone
 
 
 def review(
@@ -43,7 +45,8 @@ def review(
     does the rest.
     """
     settings = settings.with_repository_file(forge.settings_file())
-    return _Run(forge, Outbox(forge, sleep), forge.pull_request(), settings, toolkit).finish()
+    pull = forge.pull_request()
+    return _Run(forge, Outbox(forge, pull, sleep), pull, settings, toolkit).finish()
 
 
 class _Run:
@@ -53,96 +56,80 @@ class _Run:
         self.forge, self.outbox, self.pull = forge, outbox, pull
         self.settings, self.toolkit = settings, toolkit
         webhook = settings.alert_webhook
-        self.summary = Summary(forge, outbox, pull, webhook.get_secret_value() if webhook else "")
+        self.summary = Summary(outbox, pull, webhook.get_secret_value() if webhook else "")
         self.memory = self.summary.memory or Memory()
-        can_write = cache(forge.can_write)
-        self.triage = Triage(pull, settings, self.summary.memory, can_write, datetime.now(UTC))
-        self.answers = Answers(forge, outbox, pull, self.triage.answers)
-        self.alerter = Alerter(forge, outbox, pull, settings)
         self.budget = Budget(settings.budget, self.memory.tokens)
         self.files = PullFiles(forge)
         self.report = Report(pull.url, settings.dry_run, warnings=list(pull.gaps))
-        self.seen: dict[Comment, Seen] = {}
+        self.writers: dict[str | None, bool] = {}
+        self.standing = self._standing()
+        now = datetime.now(UTC)
+        self.triage = Triage(
+            self.standing.pull, settings, self.summary.memory, self._can_write, now
+        )
 
     def finish(self) -> Report:
-        if len(self.triage.spoken) > MAX_COMMENTS:
-            raise NitmendError(
-                f"{self.pull.url} has over {MAX_COMMENTS:,} comments, more than Nitmend can "
-                "remember. Continue in a new pull request."
-            )
-        alerts = self._read_tone()
-        outcomes = self._decide()
-        self.report.tokens = self.budget.spent
-        self.report.warnings += self.budget.failures
+        """Suggestions go out before any tone is read, so that no flood of comments delays them."""
+        verdicts, retired = self._triage()
+        outcomes = self._decide(verdicts, retired)
+        ledger = Ledger(self.memory, self._remembered())
         if self.settings.dry_run:
             self.report.decisions = [Decision(o) for o in outcomes if not isinstance(o, Help)]
+            self._read_tone(ledger)
         else:
-            self._publish(outcomes, alerts)
+            self._post(outcomes, retired, ledger)
+            self._sum_up(ledger, self._read_tone(ledger))
         return self.report
 
-    def _read_tone(self) -> list[Alert]:
-        spoken = self.triage.spoken
-        new = [comment for comment in spoken if not self.memory.recall(comment)]
-        tones = read_tones(new, self.toolkit, self.budget, self.triage.is_writer)
-        alerts = []
-        for comment in spoken:
-            seen = self.memory.recall(comment)
-            if seen is None:
-                tone, earlier = tones[comment.id], self.memory.of_any_version(comment)
-                seen = Seen(tone.sentiment, alerted=earlier is not None and earlier.alerted)
-                if tone.toxic and not seen.alerted and self._may_alert(comment):
-                    alerts.append(Alert(comment, tone.toxicity, self._kinder_wording(comment)))
-                    # Without the webhook's secret this bit could not be hidden.
-                    seen = replace(seen, alerted=self.settings.alert_webhook is not None)
-            self.seen[comment] = seen
-            self.report.sentiments[seen.sentiment] += 1
-        return alerts
+    def _can_write(self, account: str) -> bool:
+        if account not in self.writers:
+            self.writers[account] = self.forge.can_write(account)
+        return self.writers[account]
 
-    def _may_alert(self, comment: Comment) -> bool:
-        wanted = self.alerter.is_active and not self.settings.dry_run
-        return wanted and not self.triage.left_behind(comment)
+    def _is_known_writer(self, comment: Comment) -> bool:
+        return self.writers.get(comment.author, False)
 
-    def _kinder_wording(self, comment: Comment) -> str | None:
-        wanted = self.toolkit.has_model and self.alerter.has_private_channel
-        if not (wanted and self.triage.is_writer(comment) and self.toolkit.chat):
-            return None
-        from models.tone.kinder import kinder_wording
+    def _standing(self) -> Standing:
+        standing = Standing(self.pull, self.memory)
+        if not self.memory.knows_head(self.pull.head):
+            standing.follow_push(self.files, self.pull.head)
+        if isinstance(self.forge, Reactions):
+            author = self.pull.author
+            standing.follow_thumbs(self.forge, lambda name: name == author or self._can_write(name))
+        return standing
 
-        # An account of its own, because a failure here must not show in the public report.
-        private = Budget(self.budget.limit, self.budget.total)
-        try:
-            return kinder_wording(MeteredChat(self.toolkit.chat, private), comment.body).text
-        except ModelError as error:
-            self.report.private_warnings.append(str(error))
-            return None
-        finally:
-            self.budget.spent_before += private.spent
+    def _triage(self) -> tuple[list[Attempt | Skip | Help], dict[str, str]]:
+        return list(self.triage.verdicts()), {}
 
-    def _decide(self) -> list[Suggestion | Skip | Help]:
-        proposer = Proposer(
-            self.files,
-            self.toolkit,
-            self.settings,
+    def _decide(
+        self, verdicts: list[Attempt | Skip | Help], retired: dict[str, str]
+    ) -> list[Outcome]:
+        offers = self.standing.open_offers(without=retired)
+        settings, head = self.settings, self.pull.head
+        proposer = Proposer(self.files, self.toolkit, settings, self.budget, head, offers)
+        # A local model, like the built-in edits, computes: it gains nothing from threads.
+        hosted = settings.model is not None and not is_local(settings.model)
+        decided = decide_all(
+            [verdict for verdict in verdicts if isinstance(verdict, Attempt)],
+            partial(self._attempt, proposer),
             self.budget,
-            self.pull.head,
-            self.answers.offers,
+            max_backlog=settings.max_backlog,
+            at_once=MAX_AT_ONCE if hosted else 1,
         )
-        verdicts = list(self.triage.verdicts())
-        attempts = [verdict for verdict in verdicts if isinstance(verdict, Attempt)]
-        # Commands, then the newest, get the budget and the backlog's room first.
-        attempts.sort(key=lambda a: (a.commanded, a.comment.created), reverse=True)
-        decided: dict[str, Suggestion | Skip] = {}
-        room = self.settings.max_backlog
-        for attempt in attempts:
-            full = attempt.backlog and not room
-            outcome = attempt.skip(Reason.BACKLOG) if full else proposer.decide(attempt)
-            room -= attempt.backlog and isinstance(outcome, Suggestion)
-            decided[attempt.comment.id] = outcome
         if self.budget.spent or self.budget.failures:
             decided = self._without_stale(decided)
         return [decided[v.comment.id] if isinstance(v, Attempt) else v for v in verdicts]
 
-    def _without_stale(self, decided: dict[str, Suggestion | Skip]) -> dict[str, Suggestion | Skip]:
+    def _attempt(self, proposer: Proposer, attempt: Attempt) -> Decided:
+        outcome = guarded(partial(proposer.decide, attempt), attempt.comment.url)
+        if isinstance(outcome, Reason):
+            return attempt.skip(outcome)
+        changes = outcome.changes if isinstance(outcome, Suggestion) else ()
+        if any(self.settings.ignores_path(change.path) for change in changes):
+            return attempt.skip(Reason.IGNORED_FILE_NEEDED)
+        return outcome
+
+    def _without_stale(self, decided: dict[str, Decided]) -> dict[str, Decided]:
         """A model is slow enough for a push to land meanwhile. That push's own run tries again."""
         suggestions = {key: s for key, s in decided.items() if isinstance(s, Suggestion)}
         if not suggestions or (head := self.forge.head()) == self.pull.head:
@@ -150,103 +137,121 @@ class _Run:
         return decided | {
             key: Skip(s.thread, s.comment, Reason.OUTDATED)
             for key, s in suggestions.items()
-            if self.files.text(s.change.path, head) != s.change.source
+            if any(self.files.text(change.path, head) != change.source for change in s.changes)
         }
 
-    def _publish(self, outcomes: list[Suggestion | Skip | Help], alerts: list[Alert]) -> None:
-        self.outbox.remove_doubles(self.pull.comments)
-        if not self.memory.knows_head(self.pull.head):
-            self.answers.follow_push(self.files)
+    def _remembered(self) -> list[Comment]:
+        """The comments that the memory has room for. Outsiders cannot crowd out the others."""
+        spoken = self.triage.spoken
+        if len(spoken) > MAX_COMMENTS:
+            self.report.warnings.append(
+                f"{self.pull.url} has over {MAX_COMMENTS:,} comments, so Nitmend does not "
+                "remember or read the tone of them all. Continue in a new pull request."
+            )
+        return sorted(spoken, key=lambda c: (not self._is_known_writer(c), c.created))[
+            :MAX_COMMENTS
+        ]
+
+    def _post(self, outcomes: list[Outcome], retired: dict[str, str], ledger: Ledger) -> None:
+        answers = Answers(self.outbox, self.standing, retired, self.report.failures)
         try:
-            for outcome in outcomes:
-                self._post(outcome)
-            self._answer_sweeps()
-        except Unavailable:
-            # Keep the account of the tokens spent. The next run finds these comments toxic again.
-            for alert in alerts:
-                del self.seen[alert.comment]
-            with suppress(ForgeError):
-                self._save_summary()
+            self.outbox.remove_doubles(self.pull.comments)
+            for leftover in self.standing.leftovers:
+                self.outbox.delete(leftover)
+            self.report.decisions = answers.post(outcomes)
+            self._answer_sweeps(answers)
+        except ForgeError:
+            self._keep_account(outcomes, ledger)
             raise
-        self._save_summary()
-        doubles = self.outbox.settle_race(created_summary=self.summary.created)
-        if self.summary.comment not in doubles:
-            self._send(alerts)
+        for decision in self.report.decisions:
+            if isinstance(decision.outcome, Skip):
+                ledger.note_skip(decision.outcome)
 
-    def _post(self, outcome: Suggestion | Skip | Help) -> None:
-        if isinstance(outcome, Help):
-            with suppress(Gone):
-                self.answers.say(outcome.thread, outcome.comment, render.HELP)
-            return
-        try:
-            decision = self._answer(outcome)
-        except Gone:
-            decision = Decision(Skip(outcome.thread, outcome.comment, Reason.DELETED))
-        except (Rejected, Blocked) as error:
-            reason = Reason.REJECTED if isinstance(error, Rejected) else Reason.NOT_POSTED
-            decision = Decision(Skip(outcome.thread, outcome.comment, reason))
-            if str(error) not in self.report.failures:
-                self.report.failures.append(str(error))
-        self.report.decisions.append(decision)
-        if outcome.comment in self.seen and isinstance(decision.outcome, Skip):
-            self._remember(decision.outcome)
-
-    def _answer(self, outcome: Suggestion | Skip) -> Decision:
-        if isinstance(outcome, Suggestion):
-            return Decision(self.answers.suggest(outcome), posted=True)
-        if outcome.explain:
-            self.answers.explain(outcome)
-        elif outcome.reason in (Reason.NO_CANDIDATE, Reason.LOW_CONFIDENCE):
-            self.answers.withdraw(outcome.comment)
-        return Decision(outcome, posted=outcome.explain)
-
-    def _remember(self, skip: Skip) -> None:
-        seen = self.seen[skip.comment]
-        if skip.reason in LASTING:
-            self.seen[skip.comment] = replace(seen, outcome=skip.reason)
-        elif skip.reason in (Reason.MODEL_FAILED, Reason.NOT_POSTED, Reason.OUTDATED):
-            # Still to do: an older verdict on this thread must not stand in for one.
-            stands = seen.outcome in (Reason.ANSWERED, Reason.BACKLOG, Reason.REFUSED)
-            self.seen[skip.comment] = seen if stands else replace(seen, outcome=None)
-
-    def _answer_sweeps(self) -> None:
+    def _answer_sweeps(self, answers: Answers) -> None:
         open_threads = sum(not thread.resolved for thread in self.pull.threads)
         for command in self.triage.sweeps:
             text = render.sweep_result(self.report.suggestions_posted, open_threads)
-            self.answers.say(None, command, text)
+            answers.say(None, command, text)
 
-    def _save_summary(self) -> None:
-        if not (self.summary.comment or self._needs_summary()):
+    def _keep_account(self, outcomes: list[Outcome], ledger: Ledger) -> None:
+        """After a failure, try to record the tokens spent, and the silences that they bought."""
+        if not self.budget.spent:
             return
-        seen = (
-            (comment, replace(seen, outcome=Reason.ANSWERED) if comment in self.answers else seen)
-            for comment, seen in self.seen.items()
+        silent: dict[Thread | None, bool] = {}
+        for outcome in outcomes:
+            quiet = isinstance(outcome, Skip) and not outcome.explain
+            quiet = quiet and outcome.comment.id not in self.triage.answers
+            silent[outcome.thread] = quiet and silent.get(outcome.thread, True)
+            if isinstance(outcome, Skip):
+                ledger.note_skip(outcome)
+        finished = [
+            c for thread, quiet in silent.items() if thread and quiet for c in thread.comments
+        ]
+        with suppress(ForgeError):
+            self.summary.save(ledger.memory_after_failure(self.budget.total, finished))
+
+    def _read_tone(self, ledger: Ledger) -> dict[Comment, Tone]:
+        """Returns the toxic comments."""
+        unread = ledger.unread
+        reader = ToneReader(self.toolkit, self.budget, self._is_known_writer, self.triage.is_writer)
+        tones, toxic = reader.read(unread), {}
+        for comment in (comment for comment in unread if comment.id in tones):
+            tone = tones[comment.id]
+            ledger.note_tone(comment, tone.sentiment if tone else "neutral")
+            if tone and tone.toxic and not self.triage.left_behind(comment):
+                toxic[comment] = tone
+        if left := len(ledger.unread):
+            self.report.warnings.append(f"The tone of {left:,} comments is left for the next run.")
+        self.report.sentiments = ledger.sentiments
+        self.report.tokens = self.budget.spent
+        self.report.warnings += self.budget.failures
+        return toxic
+
+    def _sum_up(self, ledger: Ledger, toxic: dict[Comment, Tone]) -> None:
+        """Alerts go before the memory that records them: a rare repeat is better than a loss."""
+        needed = bool(self.summary.comment) or self._needs_summary(ledger)
+        text = self._summary_text(ledger)
+        if needed and self.settings.alert_webhook and not self.summary.comment:
+            # Whatever the tone. It proves that an alert can be recorded, and settles a race.
+            self.summary.save(None, text)
+            if self.summary.comment in self.outbox.settle_race(created_summary=True):
+                return
+        alerter = Alerter(self.forge, self.outbox, self.pull, self.settings, ledger, self.report)
+        try:
+            if needed or not self.settings.alert_webhook:
+                alerter.alert(toxic, partial(self._kinder_wording, alerter))
+        finally:
+            if needed:
+                memory = ledger.memory(self.budget.total, self.pull.head, self.standing.answers)
+                self.summary.save(memory, text)
+        self.outbox.settle_race(created_summary=self.summary.created)
+
+    def _kinder_wording(self, alerter: Alerter, comment: Comment) -> str | None:
+        chat = self.toolkit.chat if self.toolkit.has_model else None
+        if not (chat and self.triage.is_writer(comment)):
+            return None
+        return alerter.kinder_wording(comment, chat, self.budget)
+
+    def _needs_summary(self, ledger: Ledger) -> bool:
+        # Alerts need the memory. Were it written only for toxic comments, it would give them away.
+        alerts = self.settings.alert_webhook or self.settings.toxicity_label
+        outcomes = {seen.outcome for seen in ledger.seen.values()}
+        remembers = (
+            (alerts and ledger.seen)
+            or self.budget.total
+            or self.standing.answers
+            or outcomes & {Reason.REFUSED, Reason.REJECTED, Reason.TIMED_OUT}
         )
-        offers = Counter(offer.state for offer in self.answers.offers.values())
-        self.summary.save(
-            Memory.of(self.budget.total, self.pull.head, seen),
-            render.summary(self.report.sentiments, offers, show=self._shows_summary),
-        )
+        return self.pull.is_open and bool(remembers or self._has_news(ledger))
 
-    def _needs_summary(self) -> bool:
-        # Alerts need the memory before any review. Were it written only for toxic comments,
-        # its mere presence would give them away.
-        remembers = self.settings.alert_webhook is not None or self.budget.total > 0
-        return self.pull.is_open and (self.pull.reviewed or (remembers and bool(self.seen)))
+    def _has_news(self, ledger: Ledger) -> bool:
+        suggested = any(answer.state for answer in self.standing.answers.values())
+        return suggested or len(ledger.seen) >= checklist.MIN_COMMENTS
 
-    @property
-    def _shows_summary(self) -> bool:
-        return self.settings.summary and self.pull.reviewed
-
-    def _send(self, alerts: list[Alert]) -> None:
-        """After the memory is saved, so that a failing save cannot repeat an alert on every run."""
-        if not alerts or (self.settings.alert_webhook and not self.summary.comment):
-            return
-        for alert in alerts:
-            try:
-                self.alerter.send(alert)
-            except AlertError as error:
-                self.report.private_warnings.append(str(error))
-                del self.seen[alert.comment]  # So the next run tries again.
-        self._save_summary()
-        self.alerter.act_in_public(alerts[0].comment)
+    def _summary_text(self, ledger: Ledger) -> Callable[[int], str]:
+        if not self._has_news(ledger):
+            return lambda room: ""
+        if not self.settings.summary:
+            return lambda room: checklist.SWITCHED_OFF
+        answers, report = self.standing.answers, self.report
+        return checklist.Checklist(self.pull, answers, report.decisions, report.sentiments).text

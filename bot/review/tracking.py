@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 from bot.review.change import Change
@@ -42,8 +43,12 @@ class _Text:
         return [(end - start * shift) % _PRIME for start, end in pairs]
 
 
+_text = lru_cache(maxsize=4)(_Text)
+"""Many suggestions are usually in one file."""
+
+
 def trace_of(change: Change, path: str = "") -> Trace:
-    source, revised = _Text(change.source), _Text(change.revised)
+    source, revised = _text(change.source), _text(change.revised)
     old = change.span
     new = Span(old.first, old.last + len(change.new) - len(change.old))
     return Trace(
@@ -79,7 +84,7 @@ def state_in(text: str | None, offer: Offer, *, thread_outdated: bool) -> State:
 def state_of(trace: Trace, text: str | None) -> State:
     if text is None:
         return "outdated"
-    now = _Text(text)
+    now = _text(text)
     if now.count(trace.new) >= trace.new.count:
         return "applied"
     return "offered" if now.count(trace.old) >= trace.old.count else "outdated"

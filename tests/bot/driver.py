@@ -40,7 +40,7 @@ ACTIONS_TOKEN = "ghs_for-tests-91c2"
 _SHIPPED = Toolkit(Settings.model_construct())
 
 
-def run(pull, *, model=None, sleep=lambda seconds: None, **options):
+def run(pull, *, model=None, sleep=None, **options):
     """One review in this process. With a model, its every answer is confident enough."""
     if model:
         endpoint = {"model": MODEL, "openai_base_url": model.url, "openai_api_key": API_KEY}
@@ -49,6 +49,7 @@ def run(pull, *, model=None, sleep=lambda seconds: None, **options):
     toolkit = Toolkit(settings)
     toolkit.shipped_classifier = _SHIPPED.shipped_classifier
     fake = pull.forge
+    sleep = sleep or fake.wait
     api = GitHubApi(fake.api_url, Auth.Token(fake.token), sleep=sleep)
     return review(GitHubPull(api, fake.repository, pull.number), settings, toolkit, sleep=sleep)
 

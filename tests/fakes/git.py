@@ -32,6 +32,20 @@ def new_side_ranges(patch):
     return [range(int(start), int(start) + int(size or 1)) for start, size in headers]
 
 
+def signs_between(patch, first, last):
+    """The sign of each row that the diff shows from the new file's line `first` to `last`."""
+    signs, number = "", 0
+    for row in patch.split("\n"):
+        if header := re.match(r"@@ \S+ \+(\d+)", row):
+            number = int(header[1]) - 1
+        elif row[:1] in ("+", " "):
+            number += 1
+            signs += row[0] * (first <= number <= last)
+        elif row[:1] == "-":
+            signs += "-" * (first <= number < last)
+    return signs
+
+
 def moved(old, new, first, last):
     """How far lines first..last have moved, or None if any of them has changed."""
     matcher = difflib.SequenceMatcher(None, lines_of(old), lines_of(new), autojunk=False)

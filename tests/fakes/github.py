@@ -3,8 +3,10 @@
 import base64
 from dataclasses import replace
 from itertools import count
+from urllib.parse import urlencode
 
 from tests.fakes import git
+from tests.fakes.github_graphql import GraphQL
 from tests.fakes.github_merging import Merging
 from tests.fakes.github_pull import BOT, FakePull, user
 from tests.fakes.loopback import Loopback, Refusal, Response, route
@@ -12,20 +14,26 @@ from tests.fakes.loopback import Loopback, Refusal, Response, route
 REPO = "/repos/{owner}/{repo}"
 PULL = REPO + "/pulls/{pull_number}"
 ISSUE = REPO + "/issues/{issue_number}"
+_UNDESCRIBED = {
+    ("GET", REPO + "/collaborators"),
+    ("GET", REPO + "/pulls/comments/{comment_id}/reactions"),
+    ("DELETE", PULL + "/reviews/{review_id}"),
+}
+"""GitHub has these, but the reference data's excerpt of its description does not."""
 
 
 class _Pull(Merging, FakePull):
     pass
 
 
-class FakeGitHub(Loopback):
+class FakeGitHub(GraphQL, Loopback):
     def __init__(self, schema=None, *, enterprise=False):
         super().__init__()
         self.schema = schema
         self._prefix = "/api/v3" if enterprise else ""
         self._graphql = "/api/graphql" if enterprise else "/graphql"
         self.api_url = self.url + self._prefix
-        self.repository = "acme/shop"
+        self.repository, self.former_name = "acme/shop", None
         self.token, self.account, self.read_only = "token-for-tests-7f3a", BOT, False
         self.permissions = {"maintainer": "write"}
         self.default_branch, self.commits, self.pulls = {}, {}, {}
@@ -40,9 +48,14 @@ class FakeGitHub(Loopback):
     def dispatch(self, request):
         self.authenticate(request)
         if request.path == self._graphql:
-            return Response(200, self._review_threads(request.json["variables"]))
+            return Response(200, self.graphql(request))
         if not request.path.startswith(self._prefix):
             raise Refusal(404, "Not Found")
+        if request.path.startswith(f"{self._prefix}/repos/{self.former_name}/"):
+            return self._redirect(request)
+        request = replace(
+            request, path=request.path.replace("/repositories/1/", f"/repos/{self.repository}/", 1)
+        )
         if self.read_only and request.method != "GET":
             raise Refusal(403, "Resource not accessible by integration")
         return super().dispatch(replace(request, path=request.path.removeprefix(self._prefix)))
@@ -52,7 +65,7 @@ class FakeGitHub(Loopback):
             raise Refusal(401, "Bad credentials")
 
     def checked(self, template, request, response):
-        if not self.schema:
+        if not self.schema or (request.method, template) in _UNDESCRIBED:
             return response
         sent, status, body = request.json, response.status, response.body
         return replace(
@@ -80,6 +93,11 @@ class FakeGitHub(Loopback):
     @route("GET", REPO + "/collaborators/{username}/permission")
     def permission(self, request, owner, repo, login):
         return {"permission": self.permissions.get(login, "read"), "user": user(login)}
+
+    @route("GET", REPO + "/collaborators")
+    def collaborators(self, request, owner, repo):
+        rights = {name: {"push": role != "read"} for name, role in self.permissions.items()}
+        return _page(request, [user(name) | {"permissions": p} for name, p in rights.items()])
 
     @route("GET", REPO + "/contents/{path...}")
     def contents(self, request, owner, repo, path):
@@ -111,11 +129,32 @@ class FakeGitHub(Loopback):
         page = _page(request, sorted(pull.files.keys() | pull.base.keys())[:3000])
         patches = {path: pull.patch(path) for path in page.body}
         files = [{"filename": f} | ({"patch": p} if p else {}) for f, p in patches.items()]
+        for file in files:
+            file["status"] = "modified" if file["filename"] in pull.files else "removed"
         return replace(page, body=files)
 
     @route("GET", PULL + "/reviews")
     def reviews(self, request, *address):
         return _page(request, self._pull(*address).reviews)
+
+    @route("GET", PULL + "/reviews/{review_id}/comments")
+    def comments_of_review(self, request, owner, repo, number, review_id):
+        pull, review = self._find("reviews", review_id)
+        shown = ("id", "body", "path", "user", "pull_request_review_id")
+        return _page(request, [{k: c[k] for k in shown} for c in pull.comments_of(review)])
+
+    @route("DELETE", PULL + "/reviews/{review_id}")
+    def delete_pending_review(self, request, owner, repo, number, review_id):
+        pull, review = self._find("reviews", review_id)
+        if review not in pull.pending_reviews:
+            raise Refusal(422, "Can not delete a non-pending pull request review")
+        pull.discard(review)
+        return review
+
+    @route("GET", REPO + "/pulls/comments/{comment_id}/reactions")
+    def reactions(self, request, owner, repo, number):
+        pull, comment = self._find("review_comments", number)
+        return _page(request, pull.reactions.get(comment["id"], []))
 
     @route("GET", PULL + "/comments")
     def review_comments(self, request, *address):
@@ -125,11 +164,10 @@ class FakeGitHub(Loopback):
     def start_thread(self, request, *address):
         pull, fields = self._writable(request, *address), request.json
         path, last, start = fields["path"], fields["line"], fields.get("start_line")
-        hunks = git.new_side_ranges(pull.patch(path) or "")
-        in_one_hunk = any(last in hunk and (start or last) in hunk for hunk in hunks)
-        if not in_one_hunk or (start or 0) >= last or fields["commit_id"] not in self.commits:
+        if not pull.takes_thread(path, start, last) or fields["commit_id"] not in self.commits:
             raise Refusal(422, "Validation Failed", errors=["line must be part of the diff"])
         comment = pull.comment_on(path, last, fields["body"], by=self.account, start=start)
+        pull.bot_reviews.append([comment])
         return Response(201, comment)
 
     @route("POST", PULL + "/comments/{comment_id}/replies")
@@ -138,7 +176,8 @@ class FakeGitHub(Loopback):
         root = self._find("review_comments", root_id)[1]
         if "in_reply_to_id" in root:
             raise Refusal(422, "Validation Failed", errors=["reply to the top-level comment"])
-        return Response(201, pull.reply(root, request.json["body"], by=self.account))
+        pull.bot_reviews.append([pull.reply(root, request.json["body"], by=self.account)])
+        return Response(201, pull.bot_reviews[-1][0])
 
     @route("PATCH", REPO + "/pulls/comments/{comment_id}")
     def edit_review_comment(self, request, owner, repo, number):
@@ -170,16 +209,13 @@ class FakeGitHub(Loopback):
         pull.labels = sorted({*pull.labels, *request.json["labels"]})
         return [{"name": name} for name in pull.labels]
 
-    def _review_threads(self, variables):
-        pull, start = self.pulls[variables["number"]], int(variables["cursor"] or 0)
-        roots = [c["id"] for c in pull.review_comments if "in_reply_to_id" not in c]
-        nodes = [
-            {"isResolved": n in pull.resolved, "comments": {"nodes": [{"fullDatabaseId": str(n)}]}}
-            for n in roots[start : start + 100]
-        ]
-        more = {"hasNextPage": len(roots) > start + 100, "endCursor": str(start + 100)}
-        threads = {"reviewThreads": {"nodes": nodes, "pageInfo": more}}
-        return {"data": {"repository": {"pullRequest": threads}}}
+    def _redirect(self, request):
+        """A renamed repository. A client must repeat a write itself, with its body."""
+        rest = request.path.partition(self.former_name)[2]
+        query = f"?{urlencode(request.query)}" if request.query else ""
+        location = f"{self.api_url}/repositories/1{rest}{query}"
+        status = 301 if request.method == "GET" else 307
+        return Response(status, {"message": "Moved", "url": location}, {"Location": location})
 
     def _check_repository(self, owner, repo):
         if f"{owner}/{repo}" != self.repository:
@@ -192,10 +228,8 @@ class FakeGitHub(Loopback):
 
     def _writable(self, request, *address):
         pull = self._pull(*address)
-        _body(request)
-        if any(r["state"] == "PENDING" and r["user"] == user(self.account) for r in pull.reviews):
-            problem = "user_id can only have one pending review per pull request"
-            raise Refusal(422, "Validation Failed", errors=[{"message": problem}])
+        pull.refuse_while_pending()
+        pull.count_creation(request.json["body"])
         return pull
 
     def _find(self, kind, number):

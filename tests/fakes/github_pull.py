@@ -3,8 +3,11 @@
 from datetime import UTC, datetime
 
 from tests.fakes import git
+from tests.fakes.loopback import Refusal
 
 BOT = "github-actions[bot]"
+BURST, BURST_SECONDS = 40, 30
+"""So many comments within so long, and GitHub throttles the next."""
 
 
 def user(login):
@@ -28,6 +31,10 @@ class FakePull:
         """Overrides the computed patch of a path. None means that GitHub gives none."""
         self.review_comments, self.issue_comments, self.reviews = [], [], []
         self.resolved, self.labels = set(), []
+        self.reactions = {}
+        self.bot_reviews = []
+        """The bot's comments on the code, a list for each notification."""
+        self._creations = []
         self.head = ""
         self.push(files)
 
@@ -71,7 +78,8 @@ class FakePull:
     def reply(self, root, body, *, by="maintainer", at=None):
         """A reply inherits its root's whole range."""
         fields = self._new("#discussion_r", body, by, at) | {"in_reply_to_id": root["id"]}
-        self.review_comments.append(root | fields)
+        own = ("pull_request_review_id", "reactions")
+        self.review_comments.append({k: v for k, v in root.items() if k not in own} | fields)
         return self.review_comments[-1]
 
     def say(self, body, *, by="maintainer", at=None):
@@ -81,8 +89,45 @@ class FakePull:
     def review(self, body, *, by="maintainer", state="COMMENTED"):
         review = self._new("#pullrequestreview-", body, by, None) | {"state": state}
         created = review.pop("created_at")
+        del review["updated_at"]
+        review["node_id"] = f"PRR_{review['id']}"
         self.reviews.append(review | ({} if state == "PENDING" else {"submitted_at": created}))
         return self.reviews[-1]
+
+    def comments_of(self, review):
+        return [c for c in self.review_comments if c.get("pull_request_review_id") == review["id"]]
+
+    def submit(self, review, body=None):
+        review.update(state="COMMENTED", submitted_at=timestamp(), body=body or review["body"])
+        self.bot_reviews.append(self.comments_of(review))
+
+    def discard(self, review):
+        for comment in self.comments_of(review):
+            self.delete(comment)
+        self.reviews.remove(review)
+
+    def thumbs_down(self, comment, *, by):
+        given = self.reactions.setdefault(comment["id"], [])
+        given.append({"content": "-1", "user": user(by)})
+        comment["reactions"] = {"-1": len(given)}
+
+    def takes_thread(self, path, start, last):
+        hunks = git.new_side_ranges(self.patch(path) or "")
+        return (start or 0) < last and any(last in h and (start or last) in h for h in hunks)
+
+    def refuse_while_pending(self):
+        if self.pending_reviews:
+            problem = "user_id can only have one pending review per pull request"
+            raise Refusal(422, "Validation Failed", errors=[{"message": problem}])
+
+    def count_creation(self, body):
+        if len(body) > 65_536:
+            raise Refusal(422, "Validation Failed", errors=["Body is too long"])
+        now = self.forge.now()
+        if len(self._creations) >= BURST and now - self._creations[-BURST] < BURST_SECONDS:
+            throttle = {"resource": "PullRequestReview", "code": "abuse", "field": "base"}
+            raise Refusal(422, "Validation Failed", errors=[throttle])
+        self._creations.append(now)
 
     def delete(self, comment):
         for comments in (self.review_comments, self.issue_comments):
@@ -99,12 +144,27 @@ class FakePull:
         assert info == "suggestion"
         assert "LEFT" not in (comment["side"], comment["start_side"])
         first, last = comment["start_line"] or comment["line"], comment["line"]
+        shown = git.signs_between(self.patch(comment["path"]) or "", first, last)
+        assert "-" not in shown, "the range spans a deleted line"
         return git.replace_lines(self.files[comment["path"]], first, last, lines)
+
+    @property
+    def pending_reviews(self):
+        """Those of the token's account."""
+        ours = user(self.forge.account)
+        return [r for r in self.reviews if r["state"] == "PENDING" and r["user"] == ours]
+
+    @property
+    def drafts(self):
+        """What the token's account has left unpublished."""
+        return self.pending_reviews
 
     @property
     def answers(self):
         """What the bot has posted on the code."""
-        return self._by_bot(self.review_comments)
+        pending = {review["id"] for review in self.pending_reviews}
+        shown = (c for c in self.review_comments if c.get("pull_request_review_id") not in pending)
+        return self._by_bot(shown)
 
     @property
     def bot_conversation(self):
@@ -140,5 +200,6 @@ class FakePull:
             "user": user(by),
             "html_url": f"{self.url}{anchor}{number}",
             "created_at": timestamp(at),
+            "updated_at": timestamp(at),
             "author_association": "MEMBER" if by in self.forge.permissions else "NONE",
         }

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import count
 
 from tests.fakes import git, gitlab_notes
+from tests.fakes.gitlab_drafts import DraftNotes
 from tests.fakes.gitlab_merge_request import FakeMergeRequest
 from tests.fakes.loopback import Loopback, Refusal, Response, route
 
@@ -12,7 +13,7 @@ REQUEST = PROJECT + "/merge_requests/{iid}"
 LEVELS = {"guest": 10, "read": 20, "write": 30, "maintain": 40, "admin": 50}
 
 
-class FakeGitLab(Loopback):
+class FakeGitLab(DraftNotes, Loopback):
     def __init__(self, *, root=""):
         """`root` is the path under which a self-managed instance is served."""
         super().__init__()
@@ -77,6 +78,11 @@ class FakeGitLab(Loopback):
         access = {"project_access": level and {"access_level": level}, "group_access": None}
         return {"id": self.project_id, "permissions": access} | names
 
+    @route("GET", PROJECT + "/members/all")
+    def members(self, request, project):
+        roles = self.permissions.items()
+        return _page(request, [self.user(n) | {"access_level": LEVELS[role]} for n, role in roles])
+
     @route("GET", PROJECT + "/members/all/{user_id}")
     def member(self, request, project, user_id):
         name = self._name(user_id)
@@ -132,12 +138,10 @@ class FakeGitLab(Loopback):
     @route("POST", REQUEST + "/discussions")
     def start_thread(self, request, *address):
         pull, position = self._pull(*address), request.json["position"]
-        path, line = position["new_path"], position["new_line"]
-        in_diff = any(line in hunk for hunk in git.new_side_ranges(pull.patch(path)))
-        known = pull.diff_refs.items() <= position.items()
-        if not (in_diff and known and position.get("old_line") == pull.old_line(path, line)):
+        if not pull.takes_thread(position):
             raise Refusal(400, '400 Bad request - Note {:line_code=>["can\'t be blank"]}')
-        note = pull.comment_on(path, line, self._body(request), by=self.account, line_range=None)
+        note = pull.start_thread(position, self._body(request))
+        pull.bot_reviews.append([note])
         written = self._written(pull, note, "create")
         return Response(201, {"id": note["discussion_id"], "notes": [written]})
 
@@ -146,6 +150,7 @@ class FakeGitLab(Loopback):
         pull = self._pull(project, number)
         root = _find(pull, "discussion_id", discussion_id)
         note = pull.reply(root, self._body(request), by=self.account)
+        pull.bot_reviews.append([note])
         return Response(201, self._written(pull, note, "create"))
 
     @route("POST", REQUEST + "/notes")
@@ -168,9 +173,16 @@ class FakeGitLab(Loopback):
         pull.delete(note)
         return Response(204)
 
+    @route("GET", REQUEST + "/notes/{note_id}/award_emoji")
+    def awards(self, request, project, number, note_id):
+        return _page(request, self._pull(project, number).awards.get(int(note_id), []))
+
     def _body(self, request):
-        self.quick_actions += gitlab_notes.quick_actions(request.json["body"])
-        return request.json["body"].rstrip()
+        return self._text(request.json["body"])
+
+    def _text(self, body):
+        self.quick_actions += gitlab_notes.quick_actions(body)
+        return body.rstrip()
 
     def _written(self, pull, note, action):
         self.on_note(pull, note, action)

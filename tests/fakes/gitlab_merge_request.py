@@ -23,6 +23,9 @@ class FakeMergeRequest:
         self.old_paths = {}
         """The base's path for each renamed file."""
         self.notes, self.versions, self.resolved, self.labels = [], [], set(), []
+        self.drafts, self.awards = [], {}
+        self.bot_reviews = []
+        """The bot's notes on the code, a list for each notification."""
         self.head = ""
         self.push(files)
 
@@ -57,9 +60,23 @@ class FakeMergeRequest:
         return None if shift is None else line + shift
 
     def comment_on(
-        self, path, line, body, *, by="maintainer", start=None, at=None, side="RIGHT", **fields
+        self,
+        path,
+        line,
+        body,
+        *,
+        by="maintainer",
+        start=None,
+        at=None,
+        side="RIGHT",
+        shift=0,
+        **fields,
     ):
-        """With `side` LEFT, the lines are removed ones. `fields` go into the position."""
+        """With `side` LEFT, the lines are removed ones. `fields` go into the position.
+
+        `shift` is how far the target branch has moved the lines in the Changes tab. GitLab
+        translates the note's own line back, and not its range.
+        """
 
         def endpoint(number):
             old, new = (number, None) if side == "LEFT" else (self.old_line(path, number), number)
@@ -74,7 +91,10 @@ class FakeMergeRequest:
             "position_type": "text",
             "old_line": end["old_line"],
             "new_line": end["new_line"],
-            "line_range": {"start": endpoint(start or line), "end": end},
+            "line_range": {
+                "start": endpoint((start or line) + shift),
+                "end": endpoint(line + shift),
+            },
         }
         return self._add(body, by, at, type="DiffNote", resolvable=True, position=position | fields)
 
@@ -92,6 +112,26 @@ class FakeMergeRequest:
         verdict = "approved this merge request" if state == "APPROVED" else "left review comments"
         note = self.say(verdict, by=by, system=True)
         return self.say(body, by=by) if body else note
+
+    def draft(self, body, discussion_id=None, position=None):
+        """A draft note by the token's account."""
+        fields = {"note": body, "discussion_id": discussion_id, "position": position}
+        self.drafts.append({"id": next(self.forge.ids)} | fields)
+        return self.drafts[-1]
+
+    def takes_thread(self, position):
+        path, line = position["new_path"], position["new_line"]
+        in_diff = any(line in hunk for hunk in git.new_side_ranges(self.patch(path)))
+        known = self.diff_refs.items() <= position.items()
+        return in_diff and known and position.get("old_line") == self.old_line(path, line)
+
+    def start_thread(self, position, body):
+        place = position["new_path"], position["new_line"]
+        return self.comment_on(*place, body, by=self.forge.account, line_range=None)
+
+    def thumbs_down(self, note, *, by):
+        award = {"name": "thumbsdown", "user": self.forge.user(by)}
+        self.awards.setdefault(note["id"], []).append(award)
 
     def delete(self, note):
         self.notes[:] = [other for other in self.notes if other is not note]

@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -16,6 +17,12 @@ class Request:
     query: dict
     headers: object
     json: object
+
+    @property
+    def is_write(self):
+        if self.path.endswith("/graphql"):
+            return self.json["query"].lstrip().startswith("mutation")
+        return self.method != "GET"
 
 
 @dataclass
@@ -59,6 +66,7 @@ class Loopback:
         """The fake's own failures. Leaving the `with` block raises the first."""
         self.lock = threading.RLock()
         self._faults = []
+        self._waited = 0
         members = (getattr(type(self), name) for name in dir(type(self)))
         self._handlers = [member for member in members if hasattr(member, "route")]
         self._server = _Server(("127.0.0.1", 0), _Handler)
@@ -84,12 +92,19 @@ class Loopback:
         """Call `action` before a matching request is handled."""
         self._faults.append(_Fault(method, pattern, times, None, False, action))
 
+    def wait(self, seconds):
+        """Stands in for `time.sleep`: the time passes on the fake's clock alone."""
+        self._waited += seconds
+
+    def now(self):
+        return time.monotonic() + self._waited
+
     def sent(self, method, pattern=""):
         return [r for r in self.requests if r.method == method and re.search(pattern, r.path)]
 
     @property
     def writes(self):
-        return [r for r in self.requests if r.method != "GET" and "graphql" not in r.path]
+        return [r for r in self.requests if r.is_write]
 
     def serve(self, request):
         with self.lock:

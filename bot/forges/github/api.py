@@ -27,7 +27,7 @@ _PAGE = 100
 _SECONDARY_LIMIT_WAIT = 60
 _SECONDS_BETWEEN_WRITES = 1
 _COMMENTS_A_MINUTE = 80
-_THROTTLE_WORDS = ("too quickly", '"abuse"', "abuse detection", "rate limit", "rate_limit")
+_THROTTLE_WORDS = ("too quickly", "abuse", "rate limit", "rate_limit")
 
 
 class GitHubApi:

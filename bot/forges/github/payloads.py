@@ -16,9 +16,12 @@ def login(item: Json) -> str | None:
     return (item.get("user") or {}).get("login")
 
 
+def is_bot(item: Json) -> bool:
+    return (item.get("user") or {}).get("type") == "Bot"
+
+
 def comment(kind: str, item: Json, own_account: str | None) -> Comment:
     author = login(item)
-    is_bot = (item.get("user") or {}).get("type") == "Bot"
     own = author is not None and author == own_account
     return Comment(
         id=f"{kind}{item['id']}",
@@ -26,7 +29,7 @@ def comment(kind: str, item: Json, own_account: str | None) -> Comment:
         body=item.get("body") or "",
         url=item["html_url"],
         created=datetime.fromisoformat(item.get("created_at") or item["submitted_at"]),
-        automated=is_bot or own,
+        automated=is_bot(item) or own,
         own=own,
         edited=_edited(item),
         downvotes=(item.get("reactions") or {}).get("-1", 0),

@@ -1,6 +1,7 @@
 """One GitHub pull request, as a `Forge`."""
 
 import base64
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from urllib.parse import quote
 
@@ -8,27 +9,18 @@ from bot.forges.facts import Comment, PullRequest, Thread
 from bot.forges.github import payloads
 from bot.forges.github.api import GitHubApi, Json
 from bot.forges.github.payloads import IN_CONVERSATION, ON_CODE, REVIEW_BODY
+from bot.forges.github.reviews import PendingReviews
+from bot.forges.github.threads import ThreadStates, thread_states
+from bot.forges.github.writers import Writers
 from bot.forges.listing import LazyListing
-from bot.forges.protocol import MAX_FILE_BYTES, Forbidden, Gone, Rejected
+from bot.forges.protocol import MAX_FILE_BYTES, Draft, Forbidden, Gone, Patiently
 from bot.settings import REPOSITORY_FILE
 from models.revise.lines import Span
 
-_RESOLVED_THREADS = """
-query($owner: String!, $name: String!, $number: Int!, $cursor: String) {
-  repository(owner: $owner, name: $name) {
-    pullRequest(number: $number) {
-      reviewThreads(first: 100, after: $cursor) {
-        nodes { isResolved comments(first: 1) { nodes { fullDatabaseId databaseId } } }
-        pageInfo { hasNextPage endCursor }
-      }
-    }
-  }
-}"""
 _RESOLUTION_UNKNOWN = (
     "GitHub would not say which threads are resolved, so all count as open. "
     "Set GITHUB_TOKEN to a token that may use the GraphQL API."
 )
-_MEMBERS = ("OWNER", "MEMBER", "COLLABORATOR")
 
 
 class GitHubPull:
@@ -40,7 +32,9 @@ class GitHubPull:
         self._repo = f"/repos/{repository}"
         self._pull = f"{self._repo}/pulls/{number}"
         self._issue = f"{self._repo}/issues/{number}"
-        self._members: set[str | None] = set()
+        self._writers = Writers(api, self._repo)
+        self._reviews = PendingReviews(api, self._pull, lambda: self._account)
+        self._states = ThreadStates()
         self._changed_files = LazyListing(partial(api.pages, f"{self._pull}/files"), "filename")
 
     def settings_file(self) -> str | None:
@@ -51,12 +45,14 @@ class GitHubPull:
         pull = self._api.get(self._pull)
         on_code = self._listing(f"{self._pull}/comments")
         reviews = self._listing(f"{self._pull}/reviews")
-        # A token's own pending review is listed too, and is private until it is submitted.
-        pending = {review["id"] for review in reviews if not review.get("submitted_at")}
-        on_code = [item for item in on_code if item.get("pull_request_review_id") not in pending]
-        bodies = [self._comment(REVIEW_BODY, r) for r in reviews if r["id"] not in pending]
-        resolved = self._resolved() if on_code else set()
-        threads = payloads.threads(on_code, self._account, resolved or ())
+        self._reviews.note(reviews)
+        on_code = self._published(on_code)
+        bodies = [self._comment(REVIEW_BODY, r) for r in reviews if r.get("submitted_at")]
+        states = (
+            thread_states(self._api, self._repository, self._number) if on_code else self._states
+        )
+        self._states = states or ThreadStates()
+        threads = payloads.threads(on_code, self._account, self._states.resolved)
         review_comments = [*bodies, *(c for thread in threads for c in thread.comments)]
         return PullRequest(
             url=pull["html_url"],
@@ -67,29 +63,23 @@ class GitHubPull:
             threads=threads,
             conversation=tuple(sorted([*self.conversation(), *bodies], key=lambda c: c.created)),
             labels=frozenset(label["name"] for label in pull.get("labels", ())),
-            gaps=(_RESOLUTION_UNKNOWN,) if resolved is None else (),
+            gaps=(_RESOLUTION_UNKNOWN,) if states is None else (),
+            has_drafts=bool(self._reviews.pending),
         )
 
     def head(self) -> str:
         return str(self._api.get(self._pull)["head"]["sha"])
 
     def thread_comments(self) -> list[Comment]:
-        return [self._comment(ON_CODE, item) for item in self._listing(f"{self._pull}/comments")]
+        items = self._published(self._listing(f"{self._pull}/comments"))
+        return [self._comment(ON_CODE, item) for item in items]
 
     def conversation(self) -> list[Comment]:
         items = self._listing(f"{self._issue}/comments")
         return [self._comment(IN_CONVERSATION, item) for item in items]
 
     def can_write(self, account: str) -> bool:
-        # The association only stands in: a member may be read-only, or hide their membership.
-        if not self._api.is_anonymous:
-            try:
-                found = self._api.get(f"{self._repo}/collaborators/{quote(account)}/permission")
-            except (Forbidden, Gone):
-                pass
-            else:
-                return found["permission"] in ("admin", "maintain", "write")
-        return account in self._members
+        return self._writers.includes(account)
 
     def file(self, path: str, commit: str) -> bytes | None:
         return self._content(path, ref=commit)
@@ -110,6 +100,21 @@ class GitHubPull:
         if len(span) > 1:
             fields |= {"start_line": span.first, "start_side": "RIGHT"}
         return self._comment(ON_CODE, self._api.create(f"{self._pull}/comments", fields))
+
+    def clear_drafts(self, is_ours: Callable[[str], bool]) -> bool:
+        return self._reviews.clear(is_ours) and self._states.pull is not None
+
+    def publish(
+        self, drafts: Sequence[Draft], commit: str, label: str, patiently: Patiently
+    ) -> None:
+        self._reviews.publish(drafts, self._states, {"commitOID": commit, "body": label}, patiently)
+
+    def thumbs_down(self, comment: Comment) -> list[str]:
+        try:
+            found = list(self._api.pages(f"{self._address(comment)}/reactions", content="-1"))
+        except (Forbidden, Gone):
+            return []
+        return [name for r in found if r.get("content") == "-1" and (name := payloads.login(r))]
 
     def comment(self, body: str) -> Comment:
         created = self._api.create(f"{self._issue}/comments", {"body": body})
@@ -134,9 +139,13 @@ class GitHubPull:
     def _listing(self, path: str) -> list[Json]:
         # By id: a comment that is added while we page can make another appear twice.
         items = {item["id"]: item for item in self._api.pages(path)}
-        members = (i for i in items.values() if i.get("author_association") in _MEMBERS)
-        self._members.update(map(payloads.login, members))
+        self._writers.note(items.values())
         return [items[key] for key in sorted(items)]
+
+    def _published(self, on_code: list[Json]) -> list[Json]:
+        """A token's own pending review is listed too, and is private until it is submitted."""
+        pending = {review["id"] for review in self._reviews.pending}
+        return [item for item in on_code if item.get("pull_request_review_id") not in pending]
 
     def _address(self, comment: Comment) -> str:
         kind, number = comment.id[0], comment.id[1:]
@@ -153,27 +162,3 @@ class GitHubPull:
         if found["encoding"] != "base64" or found["size"] > MAX_FILE_BYTES:
             return None
         return base64.b64decode(found["content"])
-
-    def _resolved(self) -> set[int] | None:
-        """The first comments of the resolved threads, or None if GraphQL will not tell us."""
-        if self._api.is_anonymous:
-            return None
-        owner, name = self._repository.split("/")
-        roots: set[int] = set()
-        cursor = None
-        while True:
-            try:
-                data = self._api.query(
-                    _RESOLVED_THREADS, owner=owner, name=name, number=self._number, cursor=cursor
-                )
-            except (Forbidden, Gone, Rejected):
-                return None
-            if not (pull := ((data or {}).get("repository") or {}).get("pullRequest")):
-                return None
-            page = pull["reviewThreads"]
-            resolved = (t["comments"]["nodes"] for t in page["nodes"] if t["isResolved"])
-            firsts = (first for comments in resolved for first in comments)
-            roots.update(int(c.get("fullDatabaseId") or c["databaseId"]) for c in firsts)
-            if not page["pageInfo"]["hasNextPage"]:
-                return roots
-            cursor = page["pageInfo"]["endCursor"]

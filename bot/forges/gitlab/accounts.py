@@ -11,14 +11,16 @@ _REMEMBERED = 10_000
 class Accounts:
     def __init__(self, api: GitLabApi) -> None:
         self._api = api
-        self._own_name: str | None = None
+        self._own: Json | None = None
         self._has_bot_profile = lru_cache(_REMEMBERED)(self._ask_if_bot)
 
     @property
     def own_name(self) -> str:
-        if self._own_name is None:
-            self._own_name = str(self._api.get("/user")["username"])
-        return self._own_name
+        return str(self._own_profile()["username"])
+
+    @property
+    def own_is_bot(self) -> bool:
+        return bool(self._own_profile().get("bot"))
 
     def is_automated(self, user: Json) -> bool:
         """`user` is a note's author, which does not say so itself."""
@@ -27,6 +29,10 @@ class Accounts:
         if "bot" in user:
             return bool(user["bot"])
         return "id" in user and self._has_bot_profile(user["id"])
+
+    def _own_profile(self) -> Json:
+        profile = self._own = self._own or dict(self._api.get("/user"))
+        return profile
 
     def _ask_if_bot(self, user_id: int) -> bool:
         try:

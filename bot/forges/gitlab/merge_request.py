@@ -1,20 +1,22 @@
 """One GitLab merge request, as a `Forge`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
 from urllib.parse import quote
 
 from bot.forges.diff import old_line_at
-from bot.forges.facts import Account, Comment, PullRequest, Thread
+from bot.forges.facts import Account, Comment, PullRequest, Spot, Thread
 from bot.forges.gitlab import payloads
 from bot.forges.gitlab.accounts import Accounts
 from bot.forges.gitlab.api import GitLabApi, Json, project_path
+from bot.forges.gitlab.drafts import DraftNotes
+from bot.forges.gitlab.members import Members
 from bot.forges.gitlab.positions import Anchors
 from bot.forges.listing import LazyListing
-from bot.forges.protocol import MAX_FILE_BYTES, Forbidden, Gone, Rejected
+from bot.forges.protocol import MAX_FILE_BYTES, Draft, Forbidden, Gone, Patiently, Rejected
 from bot.settings import REPOSITORY_FILE
 from models.revise.lines import Span
 
@@ -37,8 +39,8 @@ class GitLabMergeRequest:
         self._path = f"{self._project}/merge_requests/{number}"
         self._url = f"{api.url}/{project}/-/merge_requests/{number}"
         self._diff_refs: Json = {}
-        self._user_ids: dict[str, int] = {}
-        self._writers: dict[str, bool] = {}
+        self._members = Members(api, self._project)
+        self._drafts = DraftNotes(api, self._path, self._accounts)
         self._files: dict[tuple[str, str], bytes | None] = {}
         self._diffs = LazyListing(partial(self._optional_listing, "diffs"), "new_path")
         self._project_facts: Json | None = None
@@ -81,9 +83,7 @@ class GitLabMergeRequest:
         return self._comments(_without_system_notes(self._listing()), on_code=False)
 
     def can_write(self, account: str) -> bool:
-        if account not in self._writers:
-            self._writers[account] = self._access_level(account) >= DEVELOPER
-        return self._writers[account]
+        return self._members.level(account) >= DEVELOPER
 
     def file(self, path: str, commit: str) -> bytes | None:
         # GitLab applies no suggestion to a notebook.
@@ -108,18 +108,29 @@ class GitLabMergeRequest:
         return self._own(self._api.create(path, {"body": body}))
 
     def start_thread(self, path: str, span: Span, commit: str, body: str) -> Comment:
-        diff = self._diffs.find(path) or {}
-        position = self._diff_refs | {"position_type": "text", "head_sha": commit}
-        position |= {"old_path": diff.get("old_path", path), "new_path": path}
-        position["new_line"] = span.last
-        if old_line := old_line_at(diff.get("diff") or "", span.last):
-            position["old_line"] = old_line
-        # A block replaces only the note's own line, unless it carries offsets.
-        body = _BARE_SUGGESTION.sub(rf"\g<0>:-{len(span) - 1}+0", body, count=1)
+        body, position = self._positioned(Spot(path, span), commit, body)
         created = self._api.create(
             f"{self._path}/discussions", {"body": body, "position": position}
         )
         return self._own(created["notes"][0])
+
+    def clear_drafts(self, is_ours: Callable[[str], bool]) -> bool:
+        return self._drafts.clear(is_ours)
+
+    def publish(
+        self, drafts: Sequence[Draft], commit: str, label: str, patiently: Patiently
+    ) -> None:
+        self._drafts.publish([self._draft_note(draft, commit) for draft in drafts], patiently)
+
+    def thumbs_down(self, comment: Comment) -> list[str]:
+        try:
+            awards = list(self._api.pages(f"{self._path}/notes/{comment.id}/award_emoji"))
+        except (Forbidden, Gone):
+            return []
+        # A skin tone is a suffix.
+        users = [award["user"] for award in awards if award["name"].startswith("thumbsdown")]
+        self._members.note(users)
+        return [user["username"] for user in users]
 
     def comment(self, body: str) -> Comment:
         return self._own(self._api.create(f"{self._path}/notes", {"body": body}))
@@ -145,6 +156,22 @@ class GitLabMergeRequest:
     def add_label(self, name: str) -> None:
         self._api.change("PUT", self._path, {"add_labels": name})
 
+    def _draft_note(self, draft: Draft, commit: str) -> Json:
+        if isinstance(draft.target, Thread):
+            return {"note": draft.body, "in_reply_to_discussion_id": draft.target.id}
+        body, position = self._positioned(draft.target, commit, draft.body)
+        return {"note": body, "position": position}
+
+    def _positioned(self, spot: Spot, commit: str, body: str) -> tuple[str, Json]:
+        diff = self._diffs.find(spot.path) or {}
+        position = self._diff_refs | {"position_type": "text", "head_sha": commit}
+        position |= {"old_path": diff.get("old_path", spot.path), "new_path": spot.path}
+        position["new_line"] = spot.span.last
+        if old_line := old_line_at(diff.get("diff") or "", spot.span.last):
+            position["old_line"] = old_line
+        # A block replaces only the note's own line, unless it carries offsets.
+        return _BARE_SUGGESTION.sub(rf"\g<0>:-{len(spot.span) - 1}+0", body, count=1), position
+
     def _about_project(self) -> Json:
         if self._project_facts is None:
             try:
@@ -157,10 +184,7 @@ class GitLabMergeRequest:
         # By their first note: one that is added while we page can make another appear twice.
         pages = self._api.pages(f"{self._path}/discussions")
         found = {(d["notes"][0]["id"], d["id"]): d["notes"] for d in pages if d.get("notes")}
-        authors = (note.get("author") or {} for notes in found.values() for note in notes)
-        self._user_ids |= {
-            a["username"]: a["id"] for a in authors if a.keys() >= {"username", "id"}
-        }
+        self._members.note(note.get("author") or {} for notes in found.values() for note in notes)
         return [(key[1], found[key]) for key in sorted(found)]
 
     def _threads(self, discussions: list[Discussion], head: str) -> Iterator[Thread]:
@@ -181,14 +205,16 @@ class GitLabMergeRequest:
         return [self._comment(note) for note in sorted(notes, key=lambda note: note["id"])]
 
     def _comment(self, note: Json) -> Comment:
-        automated = self._accounts.is_automated(note.get("author") or {})
+        name = payloads.username(note) or ""
+        passer_by = name != self._accounts.own_name and self._members.is_one_of_a_crowd(name)
+        automated = not passer_by and self._accounts.is_automated(note.get("author") or {})
         comment = payloads.comment(note, self._url, automated=automated)
         if not automated:
             return comment
         if comment.author == self._accounts.own_name:
             return replace(comment, own=True)
         # Anyone can make a bot account. Membership matters only where the note may hold a marker.
-        member = "<!-- nitmend:" in comment.body and self._access_level(comment.author or "")
+        member = "<!-- nitmend:" in comment.body and self._members.level(comment.author or "")
         return replace(comment, account=Account.MEMBER if member else Account.STRANGER)
 
     def _own(self, note: Json) -> Comment:
@@ -201,15 +227,6 @@ class GitLabMergeRequest:
         if comment.author != self._accounts.own_name:
             raise Gone(f"{comment.url} is another account's, so it stays as it is.")
         return f"{self._path}/notes/{comment.id}"
-
-    def _access_level(self, account: str) -> int:
-        if account not in self._user_ids:
-            return 0
-        try:
-            member = self._api.get(f"{self._project}/members/all/{self._user_ids[account]}")
-        except (Forbidden, Gone):
-            return 0
-        return int(member.get("access_level") or 0)
 
     def _optional_listing(self, name: str) -> Iterator[Json]:
         """Empty on a GitLab that is too old to have it."""

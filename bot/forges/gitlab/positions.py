@@ -1,7 +1,8 @@
 """Which lines a diff note is about.
 
 GitLab ties a note to one line, `new_line`, and moves that with every push. The selected range
-keeps the numbers that it had when the note was written.
+keeps the numbers that it had when the note was written, and those count the lines of the merge
+result: they are off by whatever the target branch had added or removed above them.
 """
 
 import re
@@ -49,26 +50,32 @@ class Anchors:
         selected = Span(min(start.new, end.new), max(start.new, end.new))
         span: Span | None = ending_at(line.new, selected)
         if len(selected) > 1 and selected.last != line.new and not resolved:
-            span = self._after_push(path, selected, line.new, payloads.created(note))
+            span = self._renumbered(path, selected, line.new, note)
         if span is None:
             return Anchor(path, Position.OUTDATED)
         return Anchor(path, Position.CURRENT, span, self.head)
 
-    def _after_push(self, path: str, selected: Span, last: int, written: datetime) -> Span | None:
-        """None if the push changed the selected lines, and did not just move them."""
-        heads = self.heads_before(written)[:_VERSIONS_TRIED]
-        if self.head in heads and selected.first <= last <= selected.last:
-            return Span(selected.first, last)  # No push: a script tied it to an earlier line.
+    def _renumbered(self, path: str, selected: Span, last: int, note: Json) -> Span | None:
+        """The range, moved to end at `last`. None if a push has changed its lines."""
+        heads = self.heads_before(payloads.created(note))[:_VERSIONS_TRIED]
+        pushed, position = self.head not in heads, note["position"]
+        target_moved = position.get("start_sha") != position.get("base_sha")
+        if last == selected.first and not (pushed or target_moved):
+            return Span(last, last)  # A script tied the note to the range's first line.
         span = ending_at(last, selected)
-        # More than one head, since the reviewer's page may have shown an older one.
-        earlier = [head for head in heads if head != self.head]
+        # A renamed file is not at this path in earlier heads, so nothing speaks against it.
+        earlier = list(filter(None, (self._lines(path, h) for h in heads if h != self.head)))
         if not earlier:
             return span
         now = span.of(self._lines(path, self.head))
-        # A renamed file is not at this path in earlier heads, so nothing speaks against it.
-        then = filter(None, (selected.of(self._lines(path, head)) for head in earlier))
-        first = next(then, now)
-        return span if now == first or now in then else None
+        # More than one head, since the reviewer's page may have shown an older one.
+        shown = [lines for lines in earlier if selected.of(lines)[-1:] == now[-1:]]
+        if not (shown or pushed):
+            return span
+        text = "\n" + "".join(now)
+        return (
+            span if any(text in "\n" + "".join(lines) for lines in shown or earlier[:1]) else None
+        )
 
     def _old_text(self, position: Json, line: Line, start: Line, end: Line) -> str:
         first = start.old or line.old or end.old

@@ -16,11 +16,11 @@ def settings_for(fake, **options):
     return Settings(github_api_url=fake.api_url, github_token=fake.token, **options)
 
 
-def opened(pull, sleep=lambda seconds: None):
-    return open_forge(pull.url, settings_for(pull.forge), sleep=sleep)
+def opened(pull, sleep=None):
+    return open_forge(pull.url, settings_for(pull.forge), sleep=sleep or pull.forge.wait)
 
 
-def run(pull, *, model=None, sleep=lambda seconds: None, **options):
+def run(pull, *, model=None, sleep=None, **options):
     """With a model, its every answer is confident enough."""
     if model:
         endpoint = {"model": MODEL, "openai_base_url": model.url, "openai_api_key": API_KEY}
@@ -28,7 +28,7 @@ def run(pull, *, model=None, sleep=lambda seconds: None, **options):
     settings = settings_for(pull.forge, **options)
     toolkit = Toolkit(settings)
     toolkit.shipped_classifier = _SHIPPED.shipped_classifier
-    return review(opened(pull, sleep), settings, toolkit, sleep=sleep)
+    return review(opened(pull, sleep), settings, toolkit, sleep=sleep or pull.forge.wait)
 
 
 def applied(pull):

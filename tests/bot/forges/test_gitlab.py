@@ -10,6 +10,7 @@ from bot.forges.locate import open_forge
 from bot.forges.protocol import ForgeError, Unavailable
 from bot.review import render
 from bot.review.change import Change
+from bot.review.placement import Ground
 from bot.settings import Settings
 from models.errors import NitmendError
 from models.revise.lines import Span
@@ -35,8 +36,7 @@ class TestInternalNotes:
         run(pull)
         [alert] = pull.internal_notes
         assert f"#note_{note['id']}" in alert["body"]
-        assert [c["body"] for c in pull.bot_conversation] == [pull.summary]
-        assert "hostile" not in pull.summary
+        assert not pull.bot_conversation
 
     def test_an_alert_that_gitlab_makes_public_is_deleted(self, gitlab, pull):
         gitlab.permissions[gitlab.account] = "guest"
@@ -75,10 +75,14 @@ class TestQuickActions:
     @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
     def test_nothing_that_we_would_post_holds_one(self, text):
         change = Change(PATH, "a\nb\n", f"a\n{text}\n")
-        bodies = [render.explanation(text), render.plain(text), render.collapsed_diff(change)]
-        if block := change.in_thread(Span(2, 2), 100):
-            offer = render.signed(render.suggestion(block, Span(2, 2), 100), text, 0.5)
-            bodies += [offer, render.retired(offer, "applied")]
+        bodies = [
+            render.explanation(text),
+            render.plain(text),
+            render.collapsed_diff([change], PATH),
+        ]
+        if block := Ground(100, str, Span(2, 2)).in_thread(change):
+            offer = render.signed(render.suggestion(block, Span(2, 2), 100), text, 0.5, text)
+            bodies += [offer, render.folded(offer, "applied")]
         for body in filter(render.survives_markdown, bodies):
             assert not quick_actions(body), body
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from bot.review.markers import without_marker
 from tests.bot.driver import SOURCE, run
 from tests.fakes.openai import OUT_OF_CREDIT
 
@@ -42,7 +43,7 @@ def test_before_a_review_the_memory_is_kept_whatever_the_tone(github, slack, bod
     pull.say(body, by="contributor")
     for _ in range(2):
         run(pull, alert_webhook=slack.webhook)
-    assert "keeps its notes" in pull.summary
+    assert without_marker(pull.summary) == ""
     assert len(slack.texts) == (body == INSULT)
 
 

@@ -139,5 +139,5 @@ def test_help(pull):
     pull.say("/nitmend help")
     run(pull)
     run(pull)
-    [answer] = pull.bot_conversation
+    answer, _memory = pull.bot_conversation
     assert "/nitmend improve" in answer["body"]

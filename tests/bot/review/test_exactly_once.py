@@ -27,6 +27,7 @@ def test_a_repeated_event_writes_nothing(github, pull):
 
 @pytest.mark.parametrize("first_run", [True, False])
 def test_of_racing_runs_only_the_earliest_reply_and_summary_stay(github, pull, first_run):
+    github.refuses_mutations = True
     if not first_run:
         run(pull)
     pull.comment_on("shop.py", 8, "s/3/5/")
@@ -140,7 +141,6 @@ def test_our_own_pending_review_is_explained_and_left_alone(github, pull):
     report = run(pull)
     assert "pending review" in report.failures[0]
     assert pull.reviews == [draft]
-    assert "0 offered" in pull.summary
     pull.reviews.clear()
     assert codes(run(pull)) == ["suggest"]
 

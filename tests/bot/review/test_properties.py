@@ -1,6 +1,6 @@
 """Properties of the pure core."""
 
-from collections import Counter
+import base64
 from datetime import UTC, datetime
 
 from hypothesis import assume, given
@@ -81,7 +81,7 @@ def test_plain_text_stays_one_line_of_text(text):
 
 SEEN = st.builds(
     Seen,
-    st.sampled_from(SENTIMENTS),
+    st.sampled_from([*SENTIMENTS, None]),
     st.none() | st.sampled_from(sorted(LASTING, key=str)),
     st.booleans(),
 )
@@ -97,15 +97,14 @@ def test_the_memory_comes_back_whole(entries, tokens, secret):
 def test_a_full_memory_fits_a_comment_and_hides_who_was_alerted_on():
     comments = [comment(str(i)) for i in range(MAX_COMMENTS)]
     packed = Memory.of(1, "head", [(c, Seen("neutral")) for c in comments]).pack("secret")
-    text = render.summary(dict.fromkeys(SENTIMENTS, MAX_COMMENTS), Counter(), show=True)
-    assert len(with_marker(Marker(kind="summary", memory=packed), text)) < render.MAX_BODY
-    public = Memory.unpack(packed, "")
-    assert 0.45 < sum(public.recall(c).alerted for c in comments) / MAX_COMMENTS < 0.55
+    assert len(with_marker(Marker(kind="summary", memory=packed), "")) < render.MAX_BODY - 5_000
+    flags = base64.b64decode(packed)[-7 * MAX_COMMENTS :][6::7]
+    assert 0.45 < sum(flag & 1 for flag in flags) / MAX_COMMENTS < 0.55
 
 
 def test_format_1_is_still_read():
     body = '<!-- nitmend:1 {"kind":"summary","memory":"AAAAAAAAAHifLm0zo3HyjVsNXYow"} -->\n\nText'
-    memory = Memory.unpack(marker_of(comment("i1", body, automated=True)).memory, "secret")
+    memory = Memory.unpack(marker_of(comment("i1", body, automated=True)).memory, "secret", 1)
     assert (memory.tokens, memory.knows_head("head")) == (120, True)
     assert memory.recall(comment("c7", "Why?")) == Seen("negative", Reason.LOW_CONFIDENCE, True)
     answer = (

@@ -3,7 +3,6 @@
 import pytest
 
 from bot.review.markers import without_marker
-from bot.review.memory import MAX_COMMENTS
 from models.errors import NitmendError
 from tests.bot.driver import REMOVE, RENAME, SOURCE, run
 from tests.fakes.git import suggestion_blocks
@@ -91,9 +90,12 @@ def test_a_marker_from_a_newer_version_is_not_overwritten(github, pull):
     assert not github.writes
 
 
-def test_more_comments_than_the_memory_holds_are_refused(github, pull):
-    github.schema = None
-    for _ in range(MAX_COMMENTS + 1):
-        pull.say("+1")
-    with pytest.raises(NitmendError, match="over 6,000 comments"):
-        run(pull)
+def test_outsiders_cannot_fill_the_memory_and_so_stop_the_review(github, pull, monkeypatch):
+    monkeypatch.setattr("bot.review.run.MAX_COMMENTS", 20)
+    for _ in range(30):
+        pull.say("+1", by="passer-by")
+    pull.comment_on("shop.py", 7, REMOVE)
+    assert "over 20 comments" in run(pull).warnings[0]
+    pull.delete(*pull.answers)
+    run(pull)
+    assert not pull.answers
