@@ -14,7 +14,7 @@ from bot.review.reasons import Reason
 from bot.review.report import Decision
 from bot.review.standing import Standing
 from bot.review.suggestion import Suggestion
-from bot.review.triage import Help, Skip
+from bot.review.verdicts import Help, Skip
 
 Outcome = Suggestion | Skip | Help
 

@@ -9,7 +9,7 @@ from bot.review import render
 from bot.review.offers import Answer
 from bot.review.reasons import Reason
 from bot.review.report import Decision
-from bot.review.triage import Skip
+from bot.review.verdicts import Skip
 from models.tone.verdict import Sentiment
 
 SWITCHED_OFF = "<sub>Nitmend keeps its notes on this review in this comment.</sub>"

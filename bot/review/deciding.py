@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from bot.review.budget import Budget
 from bot.review.reasons import Reason
 from bot.review.suggestion import Suggestion
-from bot.review.triage import Attempt, Skip
+from bot.review.verdicts import Attempt, Skip
 
 MAX_AT_ONCE = 12
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.forges.facts import Comment
 from bot.review.memory import LASTING, Memory, Seen
 from bot.review.reasons import Reason
-from bot.review.triage import Skip
+from bot.review.verdicts import Skip
 from models.tone.verdict import SENTIMENTS, Sentiment
 
 _STILL_TO_DO = (Reason.MODEL_FAILED, Reason.NOT_POSTED, Reason.OUTDATED, Reason.FAULT)

@@ -6,7 +6,7 @@ from typing import Any
 from bot.review import render
 from bot.review.placement import Place
 from bot.review.suggestion import Suggestion
-from bot.review.triage import Skip
+from bot.review.verdicts import Skip
 from models.tone.verdict import SENTIMENTS, Sentiment
 
 

@@ -25,7 +25,8 @@ from bot.review.standing import Standing
 from bot.review.suggestion import Suggestion
 from bot.review.summary import Summary
 from bot.review.tone import ToneReader
-from bot.review.triage import Attempt, Help, Skip, Triage
+from bot.review.triage import Triage
+from bot.review.verdicts import Attempt, Help, Skip, Verdict
 from bot.settings import Settings
 from bot.toolkit import Toolkit
 from models.chat.folder import is_local
@@ -65,7 +66,12 @@ class _Run:
         self.standing = self._standing()
         now = datetime.now(UTC)
         self.triage = Triage(
-            self.standing.pull, settings, self.summary.memory, self._can_write, now
+            self.standing.pull,
+            settings,
+            self.summary.memory,
+            self._can_write,
+            now,
+            toolkit.has_model,
         )
 
     def finish(self) -> Report:
@@ -98,12 +104,12 @@ class _Run:
             standing.follow_thumbs(self.forge, lambda name: name == author or self._can_write(name))
         return standing
 
-    def _triage(self) -> tuple[list[Attempt | Skip | Help], dict[str, str]]:
-        return list(self.triage.verdicts()), {}
+    def _triage(self) -> tuple[list[Verdict], dict[str, str]]:
+        return list(self.triage.verdicts()), {
+            to: why.value for to, why in self.triage.retired.items()
+        }
 
-    def _decide(
-        self, verdicts: list[Attempt | Skip | Help], retired: dict[str, str]
-    ) -> list[Outcome]:
+    def _decide(self, verdicts: list[Verdict], retired: dict[str, str]) -> list[Outcome]:
         offers = self.standing.open_offers(without=retired)
         settings, head = self.settings, self.pull.head
         proposer = Proposer(self.files, self.toolkit, settings, self.budget, head, offers)

@@ -12,7 +12,7 @@ from bot.review.placement import Ground, Place, places_for
 from bot.review.post import Post
 from bot.review.reasons import Reason
 from bot.review.tracking import identity_of, trace_of, traces_of
-from bot.review.triage import Attempt, Skip
+from bot.review.verdicts import Attempt, Skip
 from models.revise.request import Proposal, Request
 
 

@@ -10,7 +10,6 @@ from tests.support import SHARED
 def github():
     """Held to GitHub's schema wherever the reference data is at hand, as it must be in CI."""
     with FakeGitHub(rest_schema(SHARED) if SHARED.is_dir() else None) as fake:
-        fake.keeps_retired_fields = False
         yield fake
 
 

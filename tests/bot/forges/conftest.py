@@ -12,4 +12,6 @@ def gitlab():
 
 @pytest.fixture(params=["github", "gitlab"])
 def forge(request):
-    return request.getfixturevalue(request.param)
+    fake = request.getfixturevalue(request.param)
+    fake.keeps_retired_fields = False
+    return fake
