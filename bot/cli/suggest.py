@@ -2,15 +2,15 @@
 
 import json
 import re
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import click
 
 from bot.cli.options import as_json
+from bot.review.in_order import in_order, rows_at_once
 from bot.review.suggester import Suggester, Verdict
-from bot.settings import load_settings
+from bot.settings import Settings, load_settings
 from bot.toolkit import Toolkit
 from models.errors import NitmendError
 from models.revise.lines import split_lines
@@ -21,9 +21,8 @@ from models.revise.reviser import MAX_SOURCE_CHARACTERS
 _MAX_UTF8_BYTES = 4 * MAX_SOURCE_CHARACTERS
 
 
-def _suggester(flags: dict[str, Any]) -> Suggester:
-    settings = load_settings(**flags)
-    return Suggester(
+def _suggester(settings: Settings) -> Suggester:
+    return Suggester.of(
         Toolkit(settings).reviser,
         settings,
         lambda failure, _: click.echo(f"Warning: {failure}", err=True),
@@ -50,24 +49,53 @@ def _from_file(path: Path, lines: str, comment: str) -> Request:
     return Request(path.as_posix(), source, first, last, comment)
 
 
-def _print_json(key: object, verdict: Verdict) -> None:
-    click.echo(json.dumps({"id": key, **asdict(verdict)}))
+def _json_line(key: object, verdict: Verdict, explain: bool) -> str:
+    fields = {
+        "id": key,
+        "revised": verdict.revised,
+        "confidence": verdict.confidence,
+        "post": verdict.post,
+        "reason": verdict.reason,
+        "files": dict(verdict.proposal.files),
+        "caveat": verdict.proposal.caveat,
+    }
+    return json.dumps(fields | ({"explanation": _steps(verdict)} if explain else {}))
 
 
-def _print_diff(request: Request, verdict: Verdict) -> None:
+def _steps(verdict: Verdict) -> list[str]:
+    steps = list(verdict.proposal.explanation)
+    if verdict.threshold is not None:
+        steps += [f"Confidence {verdict.confidence:.2f}; posting needs {verdict.threshold:.2f}."]
+    elif verdict.revised is None and verdict.proposal.reason not in ("", verdict.reason):
+        steps += [f"No edit: {verdict.proposal.reason}."]
+    return steps
+
+
+def _show(request: Request, verdict: Verdict, explain: bool) -> None:
     from rich.console import Console
 
-    from bot.cli.report_view import show_change
+    from bot.cli.report_view import plain_text, show_change
     from bot.review.change import Change
 
-    console = Console()
-    if verdict.revised is None:
-        console.print(f"No suggestion: {verdict.reason}.", highlight=False)
-        return
-    action = "Would post" if verdict.post else "Would not post"
-    line = f"{action}: {verdict.reason} (confidence {verdict.confidence:.2f})"
-    console.print(line, style="bold green" if verdict.post else "dim", highlight=False)
-    show_change(Change(request.path, request.source, verdict.revised), console)
+    def say(line: str, style: str = "") -> None:
+        console.print(plain_text(line, style))
+
+    console, confidence = Console(), f"(confidence {verdict.confidence:.2f})"
+    if verdict.post:
+        say(f"Would post: {verdict.reason} {confidence}", "bold green")
+    elif verdict.revised is None or verdict.proposal.wild_guess:
+        say(f"No suggestion: {verdict.reason}.")
+    else:
+        say(f"Would not post: {verdict.reason} {confidence}.")
+        if not explain:
+            say("Add --explain to see that edit.", "dim")
+    if explain:
+        for step in _steps(verdict):
+            say(f"  {step}", "dim")
+    if verdict.revised is not None and (verdict.post or explain):
+        show_change(Change(request.path, request.source, verdict.revised), console)
+        if verdict.proposal.caveat:
+            say(verdict.proposal.caveat, "yellow")
 
 
 @click.command()
@@ -80,12 +108,14 @@ def _print_diff(request: Request, verdict: Verdict) -> None:
 @click.option("--min-confidence", type=float, help="What an unprompted suggestion needs, 0-1.")
 @click.option("--model", help="The language model. Overrides NITMEND_MODEL.")
 @click.option("--ranker", type=click.Path(path_type=Path), help="From `nitmend train ranker`.")
+@click.option("--explain", is_flag=True, help="Show each step, and an edit that is not posted.")
 @as_json
 def command(
     file: Path | None,
     lines: str | None,
     comment: str | None,
     batch: str | None,
+    explain: bool,
     as_json: bool,
     **flags: Any,
 ) -> None:
@@ -95,19 +125,25 @@ def command(
     nitmend suggest app.py --lines 12 --comment 'rename `n` to `count`'
     nitmend suggest --batch requests.jsonl
 
-    A batch has the fields id, path, source, start_line, end_line and comment.
+    A batch has the fields id, path, source, start_line, end_line and comment. It may also have
+    thread (the replies, or the whole thread) and files (the pull request's others).
     """
     one = (file, lines, comment)
     if batch is not None and one == (None, None, None):
-        suggester = _suggester(flags)
-        for key, request in read_requests(batch):
-            _print_json(key, suggester.decide(request))
+        settings = load_settings(**flags)
+        suggester = _suggester(settings)
+
+        def answer(row: tuple[object, Request]) -> str:
+            return _json_line(row[0], suggester.decide(row[1]), explain)
+
+        for line in in_order(answer, read_requests(batch), rows_at_once(settings)):
+            click.echo(line)
     elif batch is None and file is not None and lines is not None and comment is not None:
         request = _from_file(file, lines, comment)
-        verdict = _suggester(flags).decide(request)
+        verdict = _suggester(load_settings(**flags)).decide(request)
         if as_json:
-            _print_json(request.path, verdict)
+            click.echo(_json_line(request.path, verdict, explain))
         else:
-            _print_diff(request, verdict)
+            _show(request, verdict, explain)
     else:
         raise click.UsageError("Give FILE with --lines and --comment, or else --batch alone.")

@@ -11,22 +11,18 @@ from rich.console import Console
 from rich.progress import track
 
 from bot.cli.options import as_json
-from bot.settings import Settings, load_settings
-from bot.toolkit import Toolkit
+from bot.history.replay import Replayer
+from bot.settings import load_settings
 from models.errors import NitmendError
-from models.revise.history import Example, in_date_order, read_history
-from models.revise.intent import asks_for_change, holds_suggestion
-from models.revise.ranking.calibration import TARGET_PRECISION
+from models.revise.ranking.calibration import MIN_POSTS, TARGET_PRECISION
 from models.revise.ranking.ranker import Ranker
 from models.revise.ranking.recalibration import (
     Outcome,
-    is_right,
     posted,
     with_curves,
     with_threshold,
 )
 from models.revise.ranking.storage import save_ranker
-from models.revise.reviser import Reviser
 
 MIN_OUTCOMES = 30
 _OLDER_SHARE = 0.7
@@ -42,47 +38,27 @@ class Trial:
 
     @classmethod
     def of(cls, ranker: Ranker, setup: str, outcomes: Sequence[Outcome]) -> "Trial":
-        posts = posted(ranker, setup, outcomes)
-        return cls(ranker.calibrations[setup].threshold, len(posts), sum(p.right for p in posts))
+        posts = posted(ranker, outcomes)
+        return cls(ranker.calibrations[setup].threshold, len(posts), sum(p.adopted for p in posts))
 
     def __str__(self) -> str:
         share = f" ({self.right / self.posted:.0%})" if self.posted else ""
-        return f"posts {self.posted}, of which {self.right}{share} are what the author did"
+        return f"posts {self.posted}, of which {self.right}{share} were adopted"
 
 
-def _outcomes(toolkit: Toolkit, settings: Settings, file: Path, limit: int | None) -> list[Outcome]:
-    history = in_date_order(read_history(file))
-    requests = [(number, row) for number, row in enumerate(history) if _is_request(row)]
-    generator, reviser, pool = toolkit.generator, toolkit.reviser, None
-    if generator and generator.shots and settings.examples and settings.examples.samefile(file):
-        from models.revise.llm.examples.pool import ExamplePool
-
-        pool = ExamplePool.of(lambda: history)
-    console, outcomes = Console(stderr=True), []
-    rows = requests[-limit:] if limit else requests
-    for number, row in track(rows, "Replaying", console=console, disable=not console.is_terminal):
-        if generator and pool:
-            # A row among its own examples would give the answer away.
-            reviser = Reviser(generator.with_examples(pool.first(number)), reviser.ranker)
-        choice = reviser.choose(row.request)
-        if choice.proposal.model_unavailable:
-            raise NitmendError(f"Nothing was saved. {choice.proposal.model_failure}")
-        if (revised := choice.proposal.revised) is not None:
-            right = is_right(row.request.source, revised, row.revised)
-            outcomes.append(
-                Outcome(
-                    choice.setup,
-                    choice.score,
-                    False,
-                    right,
-                    choice.proposal.wild_guess,
-                )
-            )
-    return outcomes
-
-
-def _is_request(row: Example) -> bool:
-    return asks_for_change(row.request.comment) and not holds_suggestion(row.request.comment)
+def _outcomes(replayer: Replayer, limit: int | None) -> list[Outcome]:
+    """Oldest first, for each comment whose posting rests on the threshold."""
+    places, console, found = replayer.places(limit=limit), Console(stderr=True), {}
+    verdicts, quiet = replayer.verdicts(places), not console.is_terminal
+    for place, row, verdict in track(
+        verdicts, "Replaying", len(places), console=console, disable=quiet
+    ):
+        if verdict.proposal.model_unavailable:
+            raise NitmendError(f"Nothing was saved. {verdict.proposal.model_failure}")
+        if verdict.revised is not None and verdict.rests_on_threshold:
+            choice, adopted = verdict.choice, row.fate(verdict.revised).adopted
+            found[place] = Outcome(choice.setup, choice.score, adopted)
+    return [found[place] for place in places if place in found]
 
 
 @click.command()
@@ -95,13 +71,15 @@ def _is_request(row: Example) -> bool:
     help="Where the ranker goes.",
 )
 @click.option(
+    "--adoption",
     "--precision",
+    "precision",
     type=click.FloatRange(0.05, 0.95),
     default=TARGET_PRECISION,
     show_default=True,
-    help="The share of unprompted suggestions that must be right.",
+    help="The share of unprompted suggestions that must be adopted.",
 )
-@click.option("--limit", type=click.IntRange(min=1), help="Replay only the newest requests.")
+@click.option("--limit", type=click.IntRange(min=1), help="Replay only the newest comments.")
 @click.option("--model", help="The language model. Overrides NITMEND_MODEL.")
 @as_json
 def command(
@@ -114,9 +92,13 @@ def command(
     if out.exists() and history.exists() and out.samefile(history):
         raise NitmendError("--out would overwrite the history. Name another file.")
     settings = load_settings(**flags)
-    toolkit = Toolkit(settings)
-    before, setup = toolkit.reviser.ranker, toolkit.reviser.setup
-    outcomes = _outcomes(toolkit, settings, history, limit)
+    # A row among its own examples would give the answer away.
+    own_examples = (
+        settings.examples is not None and settings.examples.resolve() == history.resolve()
+    )
+    replayer = Replayer(history, settings, own_examples=own_examples)
+    before, setup = replayer.toolkit.reviser.ranker, replayer.toolkit.reviser.setup
+    outcomes = _outcomes(replayer, limit)
     if len(outcomes) < MIN_OUTCOMES:
         raise NitmendError(
             f"Nitmend had an edit for only {len(outcomes)} of the requests in {history}, and "
@@ -124,7 +106,10 @@ def command(
         )
 
     def fitted(rows: Sequence[Outcome]) -> Ranker:
-        return with_threshold(with_curves(before, rows), setup, [rows], precision)
+        ranker = with_curves(before, rows)
+        for each in {row.setup for row in rows}:
+            ranker = with_threshold(ranker, each, rows, precision)
+        return ranker
 
     split = int(len(outcomes) * _OLDER_SHARE)
     newest, ranker = outcomes[split:], fitted(outcomes)
@@ -139,4 +124,6 @@ def command(
     click.echo(f"Of the newest {len(newest)} requests with an edit, held out:")
     click.echo(f"  before: {old}\n  after:  {new}")
     click.echo(f"Refitted on all {len(outcomes)}. The threshold is {threshold:.2f}.")
+    if sum(each.setup == setup for each in outcomes) < MIN_POSTS:
+        click.echo(f"It stays as it was: moving it needs {MIN_POSTS} requests with an edit.")
     click.echo(f"To use it, set NITMEND_RANKER={out}")

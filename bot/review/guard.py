@@ -48,7 +48,7 @@ def guarded(work: Callable[[], T], subject: str, seconds: float | None = None) -
 def _fulfil(outcome: Future[T], work: Callable[[], T]) -> None:
     try:
         outcome.set_result(work())
-    except Exception as error:  # noqa: BLE001
+    except (Exception, SystemExit) as error:  # noqa: BLE001
         outcome.set_exception(error)
 
 

@@ -1,46 +1,52 @@
 """From an attempt to a suggestion, or to the reason for none. Reads files and calls models."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bot.forges.facts import Position
 from bot.review.budget import Budget
 from bot.review.files import PullFiles
+from bot.review.guard import guarded
 from bot.review.markers import Offer
 from bot.review.precedents import precedents_of
 from bot.review.reasons import Reason
+from bot.review.suggester import Suggester
 from bot.review.suggestion import Suggestion, suggestion_for
 from bot.review.triage import Attempt, Skip
-from bot.settings import Policy
+from bot.settings import Settings
 from bot.toolkit import Toolkit
 from models.revise.lines import Span, split_lines
-from models.revise.request import Proposal, Request
+from models.revise.request import Request
 
 
 @dataclass(frozen=True)
 class Proposer:
+    """Safe to share between threads."""
+
     files: PullFiles
     toolkit: Toolkit
-    policy: Policy
+    settings: Settings
     budget: Budget
     head: str
     offers: Mapping[str, Offer]
     """What is already offered, by the id of the comment that asked for it."""
 
     def decide(self, attempt: Attempt) -> Suggestion | Skip:
+        reviser, limit = self.toolkit.reviser, self.settings.time_limit
+        suggester = Suggester(reviser, self.settings, budget=self.budget, time_limit=limit)
+        subject = f"{attempt.thread.anchor.path} ({attempt.comment.url})"
+        outcome = guarded(lambda: self._decide(attempt, suggester), subject, suggester.seconds)
+        return attempt.skip(outcome) if isinstance(outcome, Reason) else outcome
+
+    def _decide(self, attempt: Attempt, suggester: Suggester) -> Suggestion | Skip:
         request = self._request(attempt)
         if isinstance(request, Reason):
             return attempt.skip(request)
-        proposal = self.toolkit.reviser.propose(request, use_model=self.budget.allows_call)
-        if proposal.wild_guess:
-            proposal = replace(proposal, revised=None, reason="no edit follows from the comment")
-        silence = self._silence(attempt, proposal)
-        self.budget.record(
-            proposal.tokens, proposal.model_failure, unavailable=proposal.model_unavailable
-        )
-        if silence or proposal.revised is None:
-            return silence or attempt.skip(Reason.NO_CANDIDATE, self._why_none(attempt, proposal))
-        outcome = suggestion_for(attempt, request, proposal, self.files)
+        verdict = suggester.attempt(request, commanded=attempt.commanded)
+        if verdict.silence:
+            confidence = None if verdict.threshold is None else verdict.confidence
+            return attempt.skip(verdict.silence, verdict.detail, confidence)
+        outcome = suggestion_for(attempt, request, verdict.proposal, self.files)
         if isinstance(outcome, Suggestion) and self._is_offered(attempt, outcome):
             return attempt.skip(Reason.ALREADY_OFFERED)
         return outcome
@@ -56,6 +62,7 @@ class Proposer:
             return Reason.OUTDATED
         else:
             source, span = text, anchor.span
+        is_current = anchor.position is not Position.REMOVED_LINES
         return Request(
             anchor.path,
             source,
@@ -63,28 +70,11 @@ class Proposer:
             span.last,
             attempt.request,
             attempt.context,
+            files=self.files.others(anchor.path, self.head),
             precedents=precedents_of(attempt.earlier, anchor.path, self.files.text),
+            changed=self.files.changed_lines(anchor.path) if is_current else None,
             position=attempt.position,
         )
-
-    def _silence(self, attempt: Attempt, proposal: Proposal) -> Skip | None:
-        found = proposal.revised is not None
-        confident = proposal.confidence >= self.toolkit.min_confidence(self.policy)
-        if found and (confident or attempt.commanded):
-            return None
-        confidence = proposal.confidence if found else None
-        if proposal.model_unavailable or self.budget.model_down:
-            return attempt.skip(Reason.MODEL_FAILED, confidence=confidence)
-        if self.toolkit.has_model and not self.budget.allows_call:
-            return attempt.skip(Reason.OVER_BUDGET, confidence=confidence)
-        return attempt.skip(Reason.LOW_CONFIDENCE, confidence=confidence) if found else None
-
-    def _why_none(self, attempt: Attempt, proposal: Proposal) -> str:
-        if self.toolkit.has_model or not attempt.commanded:
-            return proposal.reason
-        if attempt.request:
-            return f"{proposal.reason}, and no language model is set"
-        return "revising with no instruction needs a language model, and none is set"
 
     def _is_offered(self, attempt: Attempt, suggestion: Suggestion) -> bool:
         others = (c.id for c in attempt.thread.comments if c is not attempt.comment)

@@ -8,13 +8,13 @@ from typing import Literal
 from scipy.stats import binomtest
 
 from bot.review.reasons import Reason
-from eval.backtest.replay import Case, Replay
+from eval.backtest.replay import Case, Edit, Replay
+from models.revise.adoption import Fate
+from models.revise.ranking.calibration import MIN_POSTS, is_safe
 from models.scores import Point, precision_curve
 
 Outcome = Literal["matched", "differed", "unwanted", "withheld", "silent"]
 
-MIN_ANSWERS = 10
-"""Fewer answers than this say too little to set a threshold by."""
 _STEPS = 100
 
 
@@ -23,6 +23,8 @@ class Score:
     threshold: float
     answered: int
     matched: int
+    """The answers that were adopted."""
+    exact: int
     comments: int
 
     @property
@@ -46,19 +48,16 @@ class Score:
 class Figures:
     replay: Replay
     target: float
-    """The precision that the recommended threshold must reach."""
+    """The adoption that the recommended threshold must reach."""
 
     def outcome(self, case: Case) -> Outcome:
         if case.edit is None:
             return "silent"
-        if case.edit.confidence < self.replay.threshold:
+        if not case.edit.posted:
             return "withheld"
-        if case.edit.matches:
+        if case.edit.fate.adopted:
             return "matched"
-        return "differed" if case.authors_diff else "unwanted"
-
-    def silence(self, case: Case) -> Reason | None:
-        return Reason.LOW_CONFIDENCE if self.outcome(case) == "withheld" else case.silence
+        return "unwanted" if case.edit.fate is Fate.UNTOUCHED else "differed"
 
     @cached_property
     def outcomes(self) -> Counter[Outcome]:
@@ -66,34 +65,56 @@ class Figures:
 
     @cached_property
     def silences(self) -> list[tuple[Reason, int]]:
-        return Counter(filter(None, map(self.silence, self.replay.cases))).most_common()
+        return Counter(filter(None, (case.silence for case in self.replay.cases))).most_common()
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        return [case.edit for case in self.replay.cases if case.edit]
 
     @cached_property
     def curve(self) -> list[Point]:
-        edits = [case.edit for case in self.replay.cases if case.edit]
-        right, confidences = [e.matches for e in edits], [e.confidence for e in edits]
-        return precision_curve(right, confidences, len(self.replay.cases)) if edits else []
+        right, confidences = (
+            [e.fate.adopted for e in self.edits],
+            [e.confidence for e in self.edits],
+        )
+        return precision_curve(right, confidences, len(self.replay.cases)) if right else []
 
     def at(self, threshold: float) -> Score:
-        point = next((p for p in reversed(self.curve) if p.threshold >= threshold), None)
-        answered = point.answered if point else 0
-        matched = round(point.precision * answered) if point else 0
-        return Score(threshold, answered, matched, len(self.replay.cases))
+        return self._score(threshold, [e for e in self.edits if e.confidence >= threshold])
+
+    def _score(self, threshold: float, posted: list[Edit]) -> Score:
+        adopted = sum(edit.fate.adopted for edit in posted)
+        exact = sum(edit.fate is Fate.EXACT for edit in posted)
+        return Score(threshold, len(posted), adopted, exact, len(self.replay.cases))
 
     @cached_property
     def current(self) -> Score:
-        return self.at(self.replay.threshold)
+        return self._score(self.replay.threshold, [edit for edit in self.edits if edit.posted])
 
     @cached_property
     def recommended(self) -> Score | None:
-        """The most matches at the target precision, among thresholds that a user can type."""
-        steps = (step / _STEPS for step in range(_STEPS + 1))
-        reaching = [
-            score
-            for score in map(self.at, steps)
-            if score.answered >= MIN_ANSWERS and (score.precision or 0) >= self.target
-        ]
-        return max(reaching, key=lambda score: (score.matched, score.threshold), default=None)
+        """Of the thresholds that surely reach the target, the one with the most adopted."""
+        scores = (self.at(step / _STEPS) for step in range(_STEPS + 1))
+        safe = [score for score in scores if is_safe(score.matched, score.answered, self.target)]
+        return max(safe, key=lambda score: (score.matched, score.threshold), default=None)
+
+    @property
+    def advice(self) -> str:
+        now, best, target = self.current, self.recommended, f"{self.target:.0%}"
+        if best:
+            return (
+                f"Set min_confidence = {best.threshold:.2f} for the most adopted suggestions at "
+                f"{target} adoption or better: {best.matched:,} of {best.answered:,}."
+            )
+        if now.answered >= MIN_POSTS and now.interval and now.interval[1] < self.target:
+            return (
+                f"No threshold surely reaches {target} adoption here. "
+                'Raise min_confidence, or set mode = "on-request".'
+            )
+        return (
+            f"Keep min_confidence = {now.threshold:.2f}. There are too few answers to show that "
+            f"another threshold reaches {target} adoption."
+        )
 
     @property
     def tokens(self) -> int:
@@ -110,6 +131,9 @@ class Figures:
             "min_confidence": current.threshold,
             "answered": current.answered,
             "matched": current.matched,
+            "adopted": current.matched,
+            "exact": current.exact,
+            "fates": Counter(edit.fate.value for edit in self.edits if edit.posted),
             "answered_where_nothing_changed": self.outcomes["unwanted"],
             "precision": current.precision,
             "coverage": current.coverage,

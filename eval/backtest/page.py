@@ -1,6 +1,6 @@
 """The backtest's page."""
 
-from eval.backtest.figures import MIN_ANSWERS, Figures, Outcome
+from eval.backtest.figures import Figures, Outcome
 from eval.backtest.replay import Case
 from eval.backtest.trend import trend
 from eval.reports.charts import line_chart, precision_chart
@@ -8,9 +8,9 @@ from eval.reports.page import render_page
 from eval.reports.snippets import without_names
 
 _GROUPS: dict[Outcome, str] = {
-    "matched": "Answered, and the author made the same change",
-    "differed": "Answered, and the author made another change",
-    "unwanted": "Answered, and the author changed nothing",
+    "matched": "Answered, and the author adopted the edit",
+    "differed": "Answered, and the author changed those lines in another way",
+    "unwanted": "Answered, and the author left those lines alone",
     "withheld": "Silent, with an edit below the threshold",
     "silent": "Silent, with no edit",
 }
@@ -30,7 +30,6 @@ def backtest_page(figures: Figures) -> str:
         replay=replay,
         figures=figures,
         dates=sorted(case.date for case in replay.cases if case.date),
-        min_answers=MIN_ANSWERS,
         scores=[figures.at(threshold) for threshold in thresholds],
         precision_chart=precision_chart(figures.curve, advised.threshold),
         tone=tone,

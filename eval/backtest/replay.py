@@ -6,23 +6,21 @@ from datetime import datetime
 from itertools import islice
 from pathlib import Path
 
-from bot.review.budget import Budget
+from bot.history.replay import Replayer
 from bot.review.reasons import Reason
-from bot.review.suggestion import Suggestion
-from bot.review.triage import Skip
+from bot.review.suggester import Verdict
 from bot.settings import Settings
 from bot.toolkit import Toolkit
-from eval.backtest.decision import decide
-from eval.backtest.timeline import Timeline
 from eval.reports.snippets import Line, commented_lines, diff_of
 from models.errors import NitmendError
-from models.revise.history import Example, read_history
-from models.revise.ranking.recalibration import is_right
-from models.revise.request import Request
-from models.revise.reviser import Reviser
+from models.revise.adoption import MARGIN, Fate
+from models.revise.history import Example
+from models.revise.line_edits import applied, edits_between
+from models.revise.lines import Span, split_lines
 from models.tone.verdict import Sentiment
 
-Track = Callable[[Iterable[tuple[int, Example]], int], Iterable[tuple[int, Example]]]
+_Decided = tuple[int, Example, Verdict]
+Track = Callable[[Iterable[_Decided], int], Iterable[_Decided]]
 
 _TONE_BATCH = 256
 
@@ -34,7 +32,8 @@ class Edit:
     diff: list[Line]
     confidence: float
     description: str
-    matches: bool
+    fate: Fate
+    posted: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +44,10 @@ class Case:
     comment: str
     code: list[Line]
     authors_diff: list[Line]
+    """Their edits around the comment, and those that touch the bot's."""
     edit: Edit | None
     silence: Reason | None
-    """Why there is no edit."""
+    why_silent: str
     tokens: int
     live_suggestion: str
 
@@ -74,58 +74,55 @@ def replay(
     own_examples: bool = True,
     track: Track = lambda rows, total: rows,
 ) -> Replay:
-    """The file is read twice, so that a bad row shows before any token is spent."""
-    toolkit = Toolkit(settings.model_copy(update={"examples": None}))
-    generator = toolkit.generator
-    draws_examples = own_examples and generator is not None and generator.shots > 0
-    timeline = Timeline(read_history(history), keep_examples=draws_examples)
-    places = timeline.places(since, limit)
+    chosen = settings.model_copy(update={"examples": None})
+    replayer = Replayer(history, chosen, own_examples=own_examples)
+    places, budget = replayer.places(since, limit), replayer.suggester.budget
     if not places:
         wanted = f" dated {since:%Y-%m-%d} or later" if since else ""
         raise NitmendError(f"{history} holds no comment{wanted}. `nitmend learn` mines them.")
-    result = Replay(history.name, settings.model, toolkit.min_confidence(settings))
-    # With no threshold, every edit comes back, and the page can show what each threshold gives.
-    policy = settings.model_copy(update={"min_confidence": 0, "mode": "automatic"})
-    ranker, wanted_places = toolkit.reviser.ranker, set(places)
+    result = Replay(history.name, settings.model, replayer.toolkit.min_confidence(settings))
     cases: dict[int, Case] = {}
-    rows = (pair for pair in enumerate(read_history(history)) if pair[0] in wanted_places)
-    for place, row in track(rows, len(places)):
-        if generator and draws_examples:
-            examples = timeline.examples_for(place)
-            toolkit.reviser = Reviser(generator.with_examples(examples), ranker)
-        budget = Budget(settings.budget, 0)
-        decision = decide(row.request, policy, toolkit, budget)
-        if budget.model_down:
+    for place, row, verdict in track(replayer.verdicts(places), len(places)):
+        if verdict.silence is Reason.MODEL_FAILED or verdict.proposal.model_unavailable:
             result.stopped = f"Stopped after {len(cases):,} comments. {budget.failures[-1]}"
             break
-        result.warnings += [text for text in budget.failures if text not in result.warnings]
-        cases[place] = _case(row, decision, budget.spent)
+        cases[place] = _case(row, verdict)
+    result.warnings = [text for text in budget.failures if text not in (result.stopped or "")]
     result.cases = [cases[place] for place in places if place in cases]
-    result.sentiments = list(_sentiments(result.cases, toolkit))
+    result.sentiments = list(_sentiments(result.cases, replayer.toolkit))
     return result
 
 
-def _case(row: Example, decision: Suggestion | Skip, tokens: int) -> Case:
-    request = row.request
+def _case(row: Example, verdict: Verdict) -> Case:
+    request, edit = row.request, None
+    ours = verdict.revised if verdict.rests_on_threshold else None
+    if ours is not None:
+        diff = diff_of(request.source, ours)
+        edit = Edit(diff, verdict.confidence, verdict.proposal.reason, row.fate(ours), verdict.post)
     return Case(
         id=row.id,
         date=row.date,
         place=f"{request.path}:{request.start_line}",
         comment=request.comment,
         code=commented_lines(request),
-        authors_diff=diff_of(request.source, row.revised),
-        edit=_edit(request, row.revised, decision) if isinstance(decision, Suggestion) else None,
-        silence=decision.reason if isinstance(decision, Skip) else None,
-        tokens=tokens,
+        authors_diff=diff_of(request.source, _authors_answer(row, ours)),
+        edit=edit,
+        silence=verdict.silence,
+        why_silent="" if verdict.post else verdict.reason,
+        tokens=verdict.proposal.tokens,
         live_suggestion=row.suggestion,
     )
 
 
-def _edit(request: Request, authors: str, suggestion: Suggestion) -> Edit:
-    ours = suggestion.change.revised
-    matches = is_right(request.source, ours, authors)
-    diff = diff_of(request.source, ours)
-    return Edit(diff, suggestion.confidence, suggestion.description, matches)
+def _authors_answer(row: Example, ours: str | None) -> str:
+    """The later file holds the answers to the other comments too, which would bury this one's."""
+    if row.later is None:
+        return row.revised
+    request, lines = row.request, split_lines(row.request.source)
+    spans = [Span(request.start_line - MARGIN, request.end_line + MARGIN)]
+    spans += [edit.span for edit in edits_between(lines, split_lines(ours or request.source))]
+    edits = edits_between(lines, split_lines(row.later))
+    return "".join(applied(lines, (e for e in edits if not all(map(e.distance, spans)))))
 
 
 def _sentiments(cases: list[Case], toolkit: Toolkit) -> Iterator[Sentiment]:

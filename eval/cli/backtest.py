@@ -16,6 +16,7 @@ from eval.backtest.figures import Figures
 from eval.backtest.page import backtest_page
 from eval.backtest.replay import replay
 from models.errors import NitmendError
+from models.revise.ranking.calibration import TARGET_PRECISION
 
 
 @click.command("backtest")
@@ -30,11 +31,13 @@ from models.errors import NitmendError
 @click.option("--since", type=click.DateTime(["%Y-%m-%d"]), help="Only comments from then on.")
 @click.option("--limit", type=click.IntRange(1), help="Only the latest N comments.")
 @click.option(
+    "--adoption",
     "--precision",
+    "precision",
     type=click.FloatRange(0, 1),
-    default=0.5,
+    default=TARGET_PRECISION,
     show_default=True,
-    help="The precision that the recommended threshold must reach.",
+    help="The share of answers that must be adopted at the advised threshold.",
 )
 @click.option("--starter-examples", is_flag=True, help="Draw no examples from the history.")
 @click.option("--model", help="The language model. Overrides NITMEND_MODEL.")
@@ -84,8 +87,6 @@ def command(
 
 def _check_files(history: Path, out: Path) -> None:
     """Before the replay, which may be long and cost tokens."""
-    if not history.is_file():
-        raise NitmendError(f"{history} is read twice, so it cannot be a pipe. Save it to a file.")
     if out.exists() and out.samefile(history):
         raise NitmendError("--out is the history itself. Give the page another name.")
     try:
@@ -97,16 +98,13 @@ def _check_files(history: Path, out: Path) -> None:
 
 
 def _as_text(figures: Figures, out: Path) -> str:
-    now, best = figures.current, figures.recommended
+    now = figures.current
     lines = [
         f"Comments: {now.comments:,}",
         f"Answered: {now.answered:,} ({now.coverage:.0%}) at min_confidence {now.threshold:.2f}",
-        f"Matched the author: {now.matched:,} ({now.precision or 0:.0%} of the answers)",
+        f"Adopted: {now.matched:,} ({now.precision or 0:.0%} of the answers), {now.exact:,} exact",
         f"Language-model tokens: {figures.tokens:,}",
+        figures.advice,
     ]
-    if best:
-        lines += [
-            f"Set min_confidence = {best.threshold:.2f}: {best.matched:,} of {best.answered:,}"
-        ]
     lines += [f"Warning: {warning}" for warning in figures.replay.warnings]
     return "\n".join([*lines, f"Wrote {out}"])

@@ -69,8 +69,9 @@ def command(
     """
     experiment = open_experiment(name)
     model = load_settings(model=model).model
-    public = experiment.reads_public_data
-    data_dir = options.public_data(data_dir, cache_dir, mirror) if public else cache_dir / "data"
+    if experiment.reads_public_data or data_dir:
+        data_dir = options.public_data(data_dir, cache_dir, mirror)
+    data_dir = data_dir or cache_dir / "data"
     with options.progress_bar() as bar:
         context = Context(data_dir, cache_dir, seed, limit, jobs, chosen, model, bar)
         finished = run(

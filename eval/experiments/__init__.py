@@ -12,6 +12,7 @@ SUMMARIES = {
     "quick": "A first real table, in a minute or two.",
     "recorded": "The authors' own outputs, scored again.",
     "shipped": "Every accuracy figure in Nitmend's docs.",
+    "live": "The bot on live Gerrit reviews: posts against adoption.",
     "own": "The bot's models on a labelled file of yours.",
     "sentisead": "Sentisead's detectors, votes and ensembles, ten-fold (Tables 3 to 17).",
     "detectors": "Our detectors against the labels of the original tools.",

@@ -47,7 +47,7 @@ def _history(context: Context) -> Outcome:
     settings, file = context.settings, Path(context.options["history"])
     if settings.model and settings.examples and settings.examples.resolve() == file.resolve():
         raise NitmendError("That history is also the few-shot pool. Use `bot-eval backtest`.")
-    suggester = Suggester(Toolkit(settings).reviser, settings, stop_on_failure)
+    suggester = Suggester.of(Toolkit(settings).reviser, settings, stop_on_failure)
     rows = context.sample(list(read_history(file)))
     return Outcome(context.map(lambda row: decided_case(row, suggester), rows))
 

@@ -20,3 +20,5 @@ class Case:
     confidence: float | None = None
     posted: bool = True
     """Whether the bot would have posted this revision unprompted."""
+    fate: str = ""
+    """Where it is judged by adoption: `exact`, `further`, `other` or `untouched`."""

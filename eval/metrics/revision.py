@@ -6,12 +6,15 @@ import numpy as np
 
 from eval.metrics.case import Case
 from eval.metrics.intervals import Estimate, bootstrap, share
+from models.revise.adoption import Fate
 from models.scores import calibration_error, same_code
 
 
 def is_right(case: Case) -> bool:
     if case.predicted is None:
         return False
+    if case.fate:
+        return Fate(case.fate).adopted
     return (
         case.predicted == case.truth
         if case.source is None
@@ -28,6 +31,14 @@ def matches_by_papers_rule(predicted: str, truth: str) -> bool:
 
 def _is_posted(case: Case) -> bool:
     return case.posted and case.predicted is not None
+
+
+def _posted(cases: Sequence[Case], seed: int) -> Estimate | None:
+    return share([_is_posted(case) for case in cases], seed)
+
+
+def _right_among_posted(cases: Sequence[Case], seed: int) -> Estimate | None:
+    return share([is_right(case) for case in cases if _is_posted(case)], seed)
 
 
 def _papers_exact_match(cases: Sequence[Case], seed: int) -> Estimate | None:
@@ -56,7 +67,12 @@ METRICS: Mapping[str, Callable[[Sequence[Case], int], Estimate | None]] = {
     "exact-match": lambda cases, seed: share([is_right(case) for case in cases], seed),
     "exact-match-paper": _papers_exact_match,
     "codebleu": _codebleu,
-    "precision": lambda cases, seed: share([is_right(c) for c in cases if _is_posted(c)], seed),
-    "coverage": lambda cases, seed: share([_is_posted(case) for case in cases], seed),
+    "precision": _right_among_posted,
+    "coverage": _posted,
+    "posts": _posted,
+    "adopted": _right_among_posted,
+    "exact": lambda cases, seed: share(
+        [c.fate == Fate.EXACT for c in cases if _is_posted(c)], seed
+    ),
     "calibration-error": _calibration_error,
 }

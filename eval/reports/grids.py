@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from eval.runs.store import Cell
@@ -89,6 +89,10 @@ def _digits(cell: Cell) -> int:
 
 def _grids(table: Sequence[Cell], keep_empty: bool) -> Iterable[Grid]:
     """Whichever of metric and dataset has fewer values gets a grid each; the other, a column."""
+    datasets = grouped(table, lambda cell: cell.dataset)
+    if len({cell.system for cell in table}) == 1 and len(datasets) > 1:
+        # One system has no rivals to list, so its datasets take the lines.
+        table = [replace(cell, dataset=cell.system, system=cell.dataset) for cell in table]
     outer, inner = sorted(("metric", "dataset"), key=lambda f: len({getattr(c, f) for c in table}))
     for title, cells in grouped(table, lambda cell: getattr(cell, outer)).items():
         rows = {

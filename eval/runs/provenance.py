@@ -5,6 +5,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+import bot
 import models
 from eval.datasets.catalog import present_hashes
 from eval.runs.answers import model_identity
@@ -36,6 +37,7 @@ def provenance(context: Context) -> dict[str, Any]:
         "versions": {"python": platform.python_version(), **_versions()},
         "code_sha256": {
             "models": folder_digest(Path(models.__file__).parent),
+            "bot": folder_digest(Path(bot.__file__).parent),
             "eval": folder_digest(Path(__file__).parents[1]),
         },
         "data_sha256": {

@@ -7,9 +7,7 @@ from eval.datasets.splits import Splits, normalise, sample
 from eval.recipes.reviser.curriculum import curriculum
 from eval.recipes.tone import encoder, model
 from eval.recipes.tone.corpus import load_corpus
-from models.revise.reviser import Reviser
 from models.tone.load import load_classifier
-from tests.models.revise.marked import request_for
 from tests.models.tone.tiny_encoders import tiny_encoder
 from tests.support import invoke
 
@@ -33,14 +31,6 @@ def test_the_tone_model_is_rebuilt(corpus, tmp_path, monkeypatch):
     assert invoke(main, "rebuild", "tone", *folders).exit_code == 0
     [tone] = load_classifier(str(tmp_path / "built"), None).classify(["I love this, thanks!"])
     assert tone.sentiment == "positive"
-
-
-def test_the_ranker_is_rebuilt(shared, tmp_path):
-    folders = "--data-dir", shared / "data", "--cache-dir", tmp_path, "--out", tmp_path / "ranker"
-    result = invoke(main, "rebuild", "ranker", *folders, "--limit", 90, "--adapter-rows", 0)
-    assert result.stdout.count("| literal |") == 3
-    request = request_for("a.py", "»n = 1\n", "rename `n` to `count`")
-    assert Reviser(None, tmp_path / "ranker").propose(request).revised == "count = 1\n"
 
 
 def test_the_adapter_is_validated_on_rows_that_it_does_not_learn(shared):

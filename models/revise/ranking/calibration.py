@@ -1,4 +1,4 @@
-"""From the ranker's score to the chance of being right, and the least chance worth posting."""
+"""From the ranker's score to the chance of adoption, and the least chance worth posting."""
 
 import math
 from collections.abc import Sequence
@@ -8,10 +8,12 @@ import numpy as np
 
 from models.scores import precision_curve
 
-TARGET_PRECISION = 0.5
+TARGET_PRECISION = 0.7
+"""The share of unprompted suggestions that authors should adopt."""
 SAFE_MARGIN = 1.28
 """In standard errors: with it, the true precision is 90% likely to reach the target."""
-_MIN_POSTS = 10
+MIN_POSTS = 50
+"""Fewer posts than this say too little to set a threshold by."""
 _PRIOR_WEIGHT = 2.0
 
 
@@ -40,18 +42,23 @@ def fit_curve(scores: Sequence[float], right: Sequence[bool], prior: Calibration
     return Calibration(max(float(weights[0]), 0.05), float(weights[1]), prior.threshold)
 
 
+def is_safe(adopted: float, posts: int, target: float, errors: float = SAFE_MARGIN) -> bool:
+    """Whether the share that was adopted, less its margin of error, meets the target."""
+    if posts < MIN_POSTS:
+        return False
+    return adopted / posts - errors * math.sqrt(target * (1 - target) / posts) >= target
+
+
 def safe_threshold(
     right: Sequence[bool],
     confidences: Sequence[float],
     target: float = TARGET_PRECISION,
     errors: float = SAFE_MARGIN,
 ) -> float | None:
-    """The lowest threshold at which precision, less its margin of error, meets the target."""
-    margin = errors * math.sqrt(target * (1 - target))
+    """The lowest threshold that is safe."""
     safe = [
         point.threshold
         for point in precision_curve(right, confidences)
-        if point.answered >= _MIN_POSTS
-        and point.precision - margin / math.sqrt(point.answered) >= target
+        if is_safe(point.precision * point.answered, point.answered, target, errors)
     ]
     return min(safe, default=None)

@@ -1,6 +1,7 @@
 import pytest
 
 from bot.cli.main import main
+from models.revise.reviser import Reviser
 from tests.bot.driver import NEEDS_MODEL, REMOVE, REMOVED, RENAME, RENAMED, ROUNDED, SOURCE
 from tests.fakes.openai import OUT_OF_CREDIT, fenced
 from tests.support import invoke, json_lines, write_json_lines
@@ -25,7 +26,7 @@ def test_a_line_per_request_in_order(batch):
     lines = json_lines(
         batch(request(7, 2, RENAME), request("b", 7, refusal), request(1, 7, REMOVE))
     )
-    assert list(lines[0]) == ["id", "revised", "confidence", "post", "reason"]
+    assert list(lines[0]) == ["id", "revised", "confidence", "post", "reason", "files", "caveat"]
     assert [(line["id"], line["revised"], line["post"]) for line in lines] == [
         (7, RENAMED, True),
         ("b", None, False),
@@ -39,12 +40,55 @@ def test_a_model_widens_what_gets_fixed(batch, model):
     assert line["revised"] == ROUNDED
 
 
-def test_a_model_that_is_down_is_asked_once_and_literal_edits_go_on(batch, model):
+def test_a_model_that_is_down_is_soon_left_alone_and_built_in_edits_go_on(batch, model):
     model.default = OUT_OF_CREDIT
-    requests = request(1, 9, NEEDS_MODEL), request(2, 9, NEEDS_MODEL), request(3, 2, RENAME)
+    requests = *[request(1, 9, NEEDS_MODEL)] * 30, request(3, 2, RENAME)
     result = batch(*requests, env=model.environment)
-    assert [line["post"] for line in json_lines(result)] == [False, False, True]
-    assert (len(model.requests), result.stderr.count("out of credit")) == (1, 1)
+    assert [line["post"] for line in json_lines(result)] == [False] * 30 + [True]
+    assert len(model.requests) <= 10
+    assert result.stderr.count("out of credit") == 1
+
+
+def said(*turns):
+    return [{"by": by, "body": body} for by, body in turns]
+
+
+@pytest.mark.parametrize(
+    ("fields", "posted"),
+    [
+        ({"thread": said(("maintainer", REMOVE))}, True),
+        ({"thread": [REMOVE], "comment": REMOVE}, True),
+        ({"thread": said(("maintainer", "Hm, interesting."), ("lead", REMOVE))}, True),
+        ({"thread": ["Never mind, ignore me."], "comment": REMOVE}, False),
+        ({"thread": said(("maintainer", REMOVE), ("author", "Done."))}, False),
+        ({"thread": said(("maintainer", REMOVE), ("outsider", "Never mind."))}, True),
+        ({"thread": said(("lint[bot]", REMOVE))}, False),
+        ({"thread": said(("lint[bot]", REMOVE), ("maintainer", "/nitmend"))}, True),
+    ],
+)
+def test_a_thread_is_read_as_on_a_pull_request(batch, fields, posted):
+    place = {"path": "shop.py", "source": SOURCE, "start_line": 7}
+    [line] = json_lines(batch(place | fields))
+    assert (line["post"], line["revised"]) == (posted, REMOVED if posted else None)
+
+
+@pytest.mark.parametrize(
+    ("field", "value"), [("thread", [{"by": "author"}]), ("files", ["a.py"]), ("changed", [1])]
+)
+def test_a_field_of_the_wrong_shape_is_named(batch, field, value):
+    result = batch(request(1, 2, RENAME) | {field: value})
+    assert (result.exit_code, f"line 1: `{field}` must be" in result.stderr) == (1, True)
+
+
+def test_an_edit_that_is_not_posted_is_shown_only_on_request(tmp_path):
+    (tmp_path / "shop.py").write_text(SOURCE)
+    asked = "suggest", tmp_path / "shop.py", "--lines", "2", "--comment", RENAME
+    quiet = invoke(main, *asked, "--min-confidence", "1").stdout
+    explained = invoke(main, *asked, "--min-confidence", "1", "--explain").stdout
+    assert "below min_confidence" in quiet
+    assert "count = len" not in quiet
+    assert "posting needs 1.00" in explained
+    assert "+    count = len(items)" in explained
 
 
 def test_a_bad_row_is_named(batch):
@@ -61,24 +105,25 @@ def test_one_file_is_shown_as_a_diff_and_left_alone(tmp_path):
 
 
 class TestRecalibration:
-    def history(self, folder, count):
-        """This team's authors never do as the guess says."""
-        rows = (request(n, 7, f"Why is this here, in step {n}? Needed?") for n in range(count))
-        return write_json_lines(
-            folder / "history.jsonl", (row | {"revised": SOURCE} for row in rows)
-        )
+    def trained(self, folder, count, later):
+        rows = [request(n, 7, REMOVE) | {"revised": SOURCE, "later": later} for n in range(count)]
+        history = write_json_lines(folder / "history.jsonl", rows)
+        return invoke(main, "train", "ranker", history, "--out", folder / "ranker")
 
-    def test_it_learns_that_a_guess_is_never_right_here(self, batch, tmp_path):
-        ranker, doubt = tmp_path / "ranker", request(1, 7, "Why is this here, in step 1? Needed?")
-        result = invoke(main, "train", "ranker", self.history(tmp_path, 60), "--out", ranker)
-        assert f"NITMEND_RANKER={ranker}" in result.stdout
-        [before] = json_lines(batch(doubt))
-        after, ordered = json_lines(
-            batch(doubt, request(2, 2, RENAME), env={"NITMEND_RANKER": str(ranker)})
-        )
-        assert after["confidence"] < before["confidence"] / 2
-        assert (after["post"], ordered["post"]) == (False, True)
+    @pytest.mark.parametrize("adopts", [True, False])
+    def test_it_learns_whether_this_team_adopts_an_edit(self, batch, tmp_path, adopts):
+        result = self.trained(tmp_path, 60, f"import os\n{REMOVED}" if adopts else SOURCE)
+        assert f"NITMEND_RANKER={tmp_path / 'ranker'}" in result.stdout
+        removal = request(1, 7, REMOVE)
+        [before] = json_lines(batch(removal))
+        [after] = json_lines(batch(removal, env={"NITMEND_RANKER": str(tmp_path / "ranker")}))
+        assert (after["confidence"] > before["confidence"], after["post"]) == (adopts, adopts)
+
+    def test_a_short_history_leaves_the_threshold_alone(self, tmp_path):
+        result = self.trained(tmp_path, 43, REMOVED)
+        assert "It stays as it was" in result.stdout
+        assert Reviser(None, tmp_path / "ranker").min_confidence == Reviser().min_confidence
 
     def test_too_short_a_history_is_refused(self, tmp_path):
-        result = invoke(main, "train", "ranker", self.history(tmp_path, 5), "--out", tmp_path / "r")
+        result = self.trained(tmp_path, 5, REMOVED)
         assert (result.exit_code, "needs 30" in result.stderr) == (1, True)

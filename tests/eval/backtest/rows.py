@@ -1,6 +1,6 @@
 """Rows of history, with only the fields that every history has."""
 
-from tests.bot.driver import REMOVE, REMOVED, RENAME, RENAMED, SOURCE
+from tests.bot.driver import REMOVE, RENAME, RENAMED, SOURCE
 
 
 def row(comment, line, revised=SOURCE, **fields):
@@ -15,7 +15,7 @@ def row(comment, line, revised=SOURCE, **fields):
 
 
 MATCH = row(RENAME, 2, RENAMED)
-OTHER_CHANGE = row(RENAME, 2, REMOVED)
+OTHER_CHANGE = row(RENAME, 2, RENAMED.replace("count", "size"))
 NO_CHANGE = row(REMOVE, 7)
 PRAISE = row("Great work, thank you!", 1)
 SUGGESTED = row("```suggestion\n    retries = 5\n```", 8, SOURCE.replace("3", "5"))

@@ -17,12 +17,12 @@ def show(backtest, open_page):  # noqa: F811
 
 
 def test_the_figures_the_advice_and_the_chart(show):
-    page = show([MATCH] * 10 + MIXED)
+    page = show([MATCH] * 60 + MIXED)
     figures = [
         page.inner_text(f"#{name}") for name in ("comments", "answered", "matched", "tokens")
     ]
-    assert figures == ["15", "13", "11", "0"]
-    threshold = page.inner_text("#advice code").removeprefix("min_confidence = ")
+    assert figures == ["65", "63", "61", "0"]
+    threshold = page.inner_text("#advice").removeprefix("Set min_confidence = ")[:4]
     chart = page.get_by_role("img", name="Precision against coverage")
     assert chart.locator(".mark").text_content().strip() == f"threshold {threshold}"
     assert threshold in page.inner_text("#thresholds .chosen")
@@ -34,7 +34,7 @@ def test_our_edit_stands_beside_the_authors(show):
     ours, theirs = case.locator(".ours"), case.locator(".theirs")
     assert case.locator("blockquote").inner_text() == RENAME
     assert "    count = len(items)" in ours.locator(".added").first.inner_text()
-    assert 'print("adding up")' in theirs.locator(".removed").inner_text()
+    assert "size = len(items)" in theirs.locator(".added").first.inner_text()
     left, right = ours.bounding_box(), theirs.bounding_box()
     assert left["y"] == right["y"]
     assert left["x"] + left["width"] <= right["x"]

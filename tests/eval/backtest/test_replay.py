@@ -14,6 +14,7 @@ from eval.backtest.figures import Figures
 from eval.backtest.replay import Case, Edit, Replay
 from eval.backtest.trend import trend
 from eval.reports.snippets import diff_of, without_names
+from models.revise.adoption import Fate
 from tests.bot.driver import NEEDS_MODEL, RENAMED, ROUNDED, ROUNDING, SOURCE
 from tests.eval.backtest.rows import MATCH, MIXED, PRAISE, row
 from tests.fakes.openai import OUT_OF_CREDIT
@@ -90,9 +91,10 @@ def test_starter_examples_leave_the_history_out(backtest, model):
 
 
 def test_a_model_that_goes_down_stops_the_run_and_keeps_what_is_done(backtest, model):
-    model.script(ROUNDING, OUT_OF_CREDIT)
-    result = backtest.attempt(map(request, ["Kiwi", "Lime", "Mango"]), **model.environment)
-    assert (result.exit_code, len(model.requests)) == (1, 2)
+    model.default = lambda body: OUT_OF_CREDIT if "Lime" in str(body) else ROUNDING
+    result = backtest.attempt(map(request, ["Kiwi", *["Lime"] * 60]), **model.environment)
+    assert result.exit_code == 1
+    assert len(model.requests) < 30
     assert "Stopped after 1 comments" in backtest.page.read_text()
 
 
@@ -123,21 +125,41 @@ def test_it_needs_no_extra(backtest):
     assert "Answered: 1 (50%)" in subprocess.check_output(command, text=True)
 
 
-def figures_of(answers, target=0.5):
-    edits = (Edit([], confidence, "", matches) for confidence, matches in answers)
-    cases = [Case("", None, "", "", [], [], edit, None, 0, "") for edit in edits]
-    return Figures(Replay("", None, 0.5, cases), target)
+def figures_of(answers, target=0.7):
+    fates = {True: Fate.FURTHER, False: Fate.OTHER}
+    edits = (Edit([], each, "", fates[adopted], each >= 0.6) for each, adopted in answers)
+    cases = [Case("", None, "", "", [], [], edit, None, "", 0, "") for edit in edits]
+    return Figures(Replay("", None, 0.6, cases), target)
 
 
-def test_the_advice_is_the_most_matches_at_the_target_with_no_needless_misses():
-    answers = [(0.9, True)] * 8 + [(0.57, True), (0.57, False)] * 3 + [(0.4, False)] * 2
-    best = figures_of([*answers, *[(0.2, False)] * 20, (0.1, True)]).recommended
-    assert (best.threshold, best.answered, best.matched) == (0.57, 14, 11)
+def test_the_advice_is_the_most_adopted_at_the_target_with_no_needless_misses():
+    answers = [(0.9, True)] * 80 + [(0.57, True), (0.57, False)] * 10 + [(0.4, False)] * 2
+    figures = figures_of([*answers, *[(0.2, False)] * 200, (0.1, True)])
+    best = figures.recommended
+    assert (best.threshold, best.answered, best.matched) == (0.57, 100, 90)
+    assert figures.advice.startswith("Set min_confidence = 0.57")
 
 
-@given(st.lists(st.tuples(st.floats(0, 1), st.booleans()), max_size=40), st.floats(0, 1))
+@pytest.mark.parametrize(
+    ("adopted", "refused", "advice"),
+    [(43, 0, "Keep"), (43, 17, "Keep"), (0, 20, "Keep"), (30, 70, "No threshold")],
+)
+def test_no_threshold_is_advised_on_thin_evidence(adopted, refused, advice):
+    figures = figures_of([(0.8, True)] * adopted + [(0.8, False)] * refused)
+    assert (figures.recommended, figures.advice[: len(advice)]) == (None, advice)
+
+
+def test_adoption_is_judged_against_the_later_file(backtest):
+    further = RENAMED.replace("len(items)", "len(items or ())") + "main()\n"
+    rows = [MATCH | {"revised": SOURCE, "later": later} for later in (RENAMED, further, SOURCE)]
+    figures = backtest(rows)
+    assert figures["fates"] == {"exact": 1, "further": 1, "untouched": 1}
+    assert (figures["adopted"], figures["exact"]) == (2, 1)
+
+
+@given(st.lists(st.tuples(st.floats(0, 1), st.booleans()), max_size=40), st.floats(0, 0.9))
 def test_the_advised_threshold_gives_what_the_page_says(answers, target):
-    if best := figures_of(answers, target).recommended:
+    if best := figures_of(answers := answers * 10, target).recommended:
         typed = float(f"{best.threshold:.2f}")
         posted = [matches for confidence, matches in answers if confidence >= typed]
         assert (best.answered, best.matched) == (len(posted), sum(posted))

@@ -30,7 +30,7 @@ def test_calibration_finds_the_true_curve():
 
 def test_a_threshold_needs_enough_evidence():
     assert safe_threshold([True] * 3, [0.9] * 3) is None
-    right, confidences = [True] * 30 + [False] * 70, [0.8] * 40 + [0.2] * 60
+    right, confidences = [True] * 90 + [False] * 110, [0.8] * 100 + [0.2] * 100
     assert safe_threshold(right, confidences) == 0.8
 
 

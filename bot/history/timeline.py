@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -30,7 +31,7 @@ class Timeline:
             if keep_examples and row.revised != row.request.source:
                 # Not before the merge: a pull request's other fixes would give this one away.
                 known = max(date, row.merged or date), place
-                self._known.append((known, excerpt(row, _CONTEXT)))
+                self._known.append((known, excerpt(replace(row, later=None), _CONTEXT)))
         self._known.sort(key=lambda pair: pair[0])
 
     def places(self, since: datetime | None, limit: int | None) -> list[int]:

@@ -1,0 +1,98 @@
+"""One thread, or one row, cannot harm another."""
+
+import json
+import threading
+
+import pytest
+
+from bot.cli.main import main
+from bot.forges.protocol import Unavailable
+from bot.review.guard import guarded
+from bot.review.in_order import in_order
+from bot.review.reasons import Reason
+from eval.cli.main import main as bot_eval
+from models.revise.reviser import Reviser
+from tests.bot.driver import REMOVE, RENAME, SOURCE, codes, run
+from tests.eval.backtest.rows import MATCH, NO_CHANGE
+from tests.support import invoke, json_lines, write_json_lines
+
+
+@pytest.fixture
+def broken_removals(monkeypatch, faults):
+    choose = Reviser.choose
+
+    def failing(self, request, **options):
+        if request.comment == REMOVE:
+            raise IndexError("odd\n::error::text")
+        return choose(self, request, **options)
+
+    monkeypatch.setattr(Reviser, "choose", failing)
+    yield
+    [line] = [record.getMessage() for record in faults]
+    assert "shop.py" in line
+    assert "IndexError: odd\\n" in line
+    faults.clear()
+
+
+def test_on_a_pull_request(github, broken_removals):
+    pull = github.open_pull({"shop.py": SOURCE})
+    pull.comment_on("shop.py", 7, REMOVE)
+    pull.comment_on("shop.py", 3, RENAME, start=2)
+    assert codes(run(pull)) == ["fault", "suggest"]
+
+
+def test_in_a_batch(tmp_path, broken_removals):
+    rows = write_json_lines(tmp_path / "rows.jsonl", [NO_CHANGE, MATCH])
+    failed, answered = json_lines(invoke(main, "suggest", "--batch", rows))
+    assert (failed["reason"], failed["revised"], answered["post"]) == (
+        Reason.FAULT.value,
+        None,
+        True,
+    )
+
+
+def test_in_a_backtest(tmp_path, broken_removals):
+    rows = write_json_lines(tmp_path / "rows.jsonl", [NO_CHANGE, MATCH])
+    result = invoke(bot_eval, "backtest", rows, "--out", tmp_path / "page.html", "--json")
+    figures = json.loads(result.stdout)
+    assert (figures["silent"], figures["adopted"]) == ({"fault": 1}, 1)
+
+
+def test_work_that_passes_its_time_limit_is_stopped(caplog):
+    stopped = threading.Event()
+
+    def spin():
+        try:
+            while True:
+                pass
+        finally:
+            stopped.set()
+
+    assert guarded(spin, "shop.py:1", 0.2) is Reason.TIMED_OUT
+    assert stopped.wait(30)
+    assert "Gave up on 'shop.py:1'" in caplog.text
+
+
+def test_a_failing_forge_still_fails_the_run():
+    def fetch():
+        raise Unavailable("The forge is down.")
+
+    with pytest.raises(Unavailable):
+        guarded(fetch, "shop.py:1", 30)
+
+
+def test_rows_run_together_and_come_back_in_order_up_to_a_bad_one():
+    together = threading.Barrier(3, timeout=30)
+
+    def rows():
+        yield from "abc"
+        raise ValueError("unreadable")
+
+    def work(row):
+        together.wait()
+        return row.upper()
+
+    results = in_order(work, rows(), 3)
+    assert [next(results) for _ in range(3)] == ["A", "B", "C"]
+    with pytest.raises(ValueError, match="unreadable"):
+        next(results)
