@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from models.revise.checks.revision import Revision
-from models.revise.code.imports import imports_of, is_used, known_import
-from models.revise.code.names import is_whole_file
+from models.revise.code.imports import imports_of, is_imported, is_used, known_import
+from models.revise.code.names import is_coined, is_whole_file
 from models.revise.code.scopes import Bindings, Occurrence
 from models.revise.code.source import Code
 from models.revise.code.variables import Variable, in_templates
@@ -13,15 +13,11 @@ from models.revise.code.variables import Variable, in_templates
 _MAX_NAMES = 40
 
 
-def _is_imported(code: Code, name: str) -> bool:
-    return any(item.name == name for statement in imports_of(code) for item in statement.items)
-
-
 def _unresolved(bindings: Bindings) -> list[Occurrence]:
     """The bare uses that no declaration or import of this file accounts for."""
     uses = [each for each in bindings.occurrences if each.is_bare and not each.is_member]
     loose = [use for use in uses if not use.kind and bindings.declaration_of(use) is None]
-    return [] if loose and _is_imported(bindings.code, bindings.name) else loose
+    return [] if loose and is_imported(bindings.code, bindings.name) else loose
 
 
 def missing_names(revision: Revision) -> list[str]:
@@ -68,7 +64,7 @@ def _own_member_uses(bindings: Bindings) -> int:
     if any(each.is_member or bindings.is_class(each.scope) for each in bindings.declarations):
         return 0
     # With no types to go by, only a name of the project's own coining is surely the same member.
-    coined = re.search(r"[a-z][A-Z_]", bindings.name) is not None
+    coined = is_coined(bindings.name)
     return sum(
         coined or code.spelling(each.receiver) in code.language.names.selves
         for each in bindings.occurrences
@@ -78,7 +74,7 @@ def _own_member_uses(bindings: Bindings) -> int:
 
 def _dangling(code: Code, name: str) -> int:
     if not code.language.scopes:
-        return 0 if _is_imported(code, name) else Variable(code, name).undeclared()
+        return 0 if is_imported(code, name) else Variable(code, name).undeclared()
     bindings = Bindings(code, name)
     declared = bindings.declarations or any(each.is_key for each in bindings.occurrences)
     templated = 0 if declared else len(list(in_templates(code, name)))
@@ -87,10 +83,10 @@ def _dangling(code: Code, name: str) -> int:
 
 def _is_declared(code: Code, name: str) -> bool:
     if not code.language.scopes:
-        return bool(Variable(code, name).declarations) or _is_imported(code, name)
+        return bool(Variable(code, name).declarations) or is_imported(code, name)
     bindings = Bindings(code, name)
     keyed = code.language.variables.template and any(o.is_key for o in bindings.occurrences)
-    return bool(bindings.declarations or keyed) or _is_imported(code, name)
+    return bool(bindings.declarations or keyed) or is_imported(code, name)
 
 
 def strands_nothing(revision: Revision) -> str | None:
@@ -142,8 +138,8 @@ def uses_what_it_declares(revision: Revision) -> str | None:
     if not before.language.names.must_use or not revision.touches_code or not is_whole_file(before):
         return None
     statements = imports_of(after)
-    added = [name for name in revision.gained if _is_imported(after, name)]
-    unused = [n for n in added if not _is_imported(before, n) and not is_used(after, n, statements)]
+    added = [name for name in revision.gained if is_imported(after, name)]
+    unused = [n for n in added if not is_imported(before, n) and not is_used(after, n, statements)]
     for name in (*unused_imports(revision), *unused):
         if name != "_":
             return f"the revision leaves the import of `{name}` unused, which does not compile"

@@ -46,6 +46,10 @@ def imports_of(code: Code) -> list[Statement]:
     return statements
 
 
+def is_imported(code: Code, name: str) -> bool:
+    return any(item.name == name for statement in imports_of(code) for item in statement.items)
+
+
 def is_used(code: Code, name: str, statements: list[Statement]) -> bool:
     """Whether anything but these imports mentions the name.
 
@@ -131,11 +135,11 @@ def _with_item(code: Code, statement: Statement, text: str) -> Splice:
     return Splice(beside.end, beside.end, joint + text)
 
 
-def with_import(code: Code, text: str) -> Splice | None:
+def with_import(code: Code, text: str, among: list[Statement] | None = None) -> Splice | None:
     """Add an import statement where the file's own order puts it."""
     if (rules := code.language.imports) is None:
         return None
-    statements = imports_of(code)
+    statements = imports_of(code) if among is None else among
     new = re.match(rules.statement, text)
     for each in statements if new else ():
         same_source = new and each.head == text[: new.start("items")]

@@ -2,7 +2,7 @@
 
 import re
 
-from models.revise.code.imports import imports_of
+from models.revise.code.imports import is_imported
 from models.revise.code.scopes import Bindings, word_starts
 from models.revise.code.source import Code
 from models.revise.code.variables import Variable
@@ -39,6 +39,11 @@ def declared_on(code: Code, lines: range) -> list[str]:
     return list(declarations_on(code, lines))
 
 
+def is_coined(name: str) -> bool:
+    """Whether the name is of several words, and so no English word and few libraries' own."""
+    return re.search(r"[a-z\d][A-Z]|[^\W_]_+[^\W_]", name) is not None
+
+
 def is_whole_file(code: Code) -> bool:
     """Whether the text is surely no fragment."""
     return re.search(code.language.names.whole_file, code.text, re.M) is not None
@@ -51,4 +56,4 @@ def is_known(code: Code, name: str) -> bool:
         return True
     if any(code.region_at(at).zone == Zone.CODE for at in word_starts(code.text, name)):
         return True
-    return any(item.name == name for statement in imports_of(code) for item in statement.items)
+    return is_imported(code, name)

@@ -106,12 +106,14 @@ class Variable:
         home = next((lines for lines in definitions if line_at(start) in lines), None)
         if home:
             return [place for place in self.places if line_at(place) in home], home
-        taken = {line for lines in definitions for line in lines}
-        return [place for place in self.places if line_at(place) not in taken], None
+        return self.outer_places(), None
+
+    def outer_places(self) -> list[int]:
+        """Those that mean no definition's own variable."""
+        taken = {line for lines in self._definitions() for line in lines}
+        return [place for place in self.places if self.code.line_at(place) not in taken]
 
     def undeclared(self) -> int:
         """How many uses no declaration in this file accounts for."""
-        taken = {line for lines in self._definitions() for line in lines}
-        if any(self.code.line_at(start) not in taken for start in self.declarations):
-            return 0
-        return sum(self.code.line_at(place) not in taken for place in self.places)
+        outer = self.outer_places()
+        return 0 if set(outer) & set(self.declarations) else len(outer)

@@ -2,7 +2,7 @@
 
 import tomllib
 from fnmatch import fnmatchcase
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from importlib.resources import files
 from pathlib import PurePosixPath
 from typing import Any
@@ -12,7 +12,7 @@ from models.revise.languages.schema import Language
 _FALLBACK = "plain"
 _TEMPLATE_SUFFIXES = (".in", ".j2", ".jinja", ".tmpl")
 _SAMPLE_SUFFIXES = (".sample", ".example", ".dist")
-_NOT_INHERITED = ("extensions", "file_names", "like")
+_NOT_INHERITED = ("extensions", "file_names")
 
 
 @cache
@@ -34,7 +34,7 @@ def _merged(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
 
 def _resolved(name: str) -> dict[str, Any]:
     own = dict(_tables()[name])
-    base = _resolved(own.pop("like")) if "like" in own else {}
+    base: dict[str, Any] = reduce(_merged, map(_resolved, own.pop("like", "").split()), {})
     return _merged({key: base[key] for key in base if key not in _NOT_INHERITED}, own)
 
 

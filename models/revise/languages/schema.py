@@ -7,6 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict
 Words = Annotated[frozenset[str], BeforeValidator(str.split)]
 """Written as one string, with white space between the words."""
 Kind = Literal["variable", "parameter", "function", "type", "import"]
+Sort = Literal["local", "field", "global", "parameter", "function", "method", "type"]
 NEVER = "(?!)"
 
 
@@ -149,6 +150,9 @@ class Names(Table):
     """Found on or just above the declaration of a name that is not the author's to choose."""
     symbols: str = NEVER
     """Where a member is named by a symbol."""
+    prototypes: bool = False
+    """A function may be declared in one place and defined in another."""
+    folder_is_package: bool = False
     names_file: bool = False
     """A file must be named after its class."""
 
@@ -220,6 +224,86 @@ class Checks(Table):
     """A line of three dots is code."""
 
 
+class Modifier(Table):
+    on: tuple[Sort, ...]
+    """What it can be put on, the likeliest first."""
+    written: str | None = None
+    """How it is spelled, where that is not its name. Empty for the language's default."""
+    replaces: Words = frozenset()
+    """The words whose place it takes."""
+    place: Literal["front", "before name", "own line"] = "front"
+    on_methods: Literal["front", "after parameters"] = "front"
+    constant: bool = False
+    """What it is put on can no longer be assigned to."""
+    unless: str = NEVER
+    """Found in a declaration that cannot take it."""
+    dropped: str = ""
+    """The word that stands in when it is taken away."""
+
+
+class Modifiers(Table):
+    order: Annotated[tuple[str, ...], BeforeValidator(str.split)] = ()
+    skips: str = NEVER
+    """What stands before a declaration's modifiers, such as an annotation."""
+    statements: Words = frozenset()
+    """Nodes around a declaration that hold its modifiers."""
+    words: dict[str, Modifier] = {}
+
+
+class Statements(Table):
+    """Node types and slots for the idioms that move statements."""
+
+    blocks: Words = frozenset()
+    conditionals: Words = frozenset()
+    loops: Words = frozenset()
+    bodies: Words = frozenset()
+    """Slots of the statements that a condition or a loop governs."""
+    exits: Words = frozenset()
+    """Statements after which the next one does not run."""
+
+
+class Rewrite(Table):
+    """What to find, by `match`, `node` or `text`, and what it becomes."""
+
+    match: str = ""
+    """Code in which `$A` stands for any one node, and `$$A` for a run of them."""
+    node: Words = frozenset()
+    """Types of node, any of which will do."""
+    text: str = ""
+    """A pattern for the whole of that node, or with no node for code or a whole string."""
+    to: str
+    """With `$A` for what `match` found, or for a group of `text`. `${A:lower}` is lower case."""
+    where: dict[str, str] = {}
+    """A pattern that each `$A` must match whole."""
+    slot: Words = frozenset()
+    """Where it must stand."""
+    outside: Words = frozenset()
+    """Types of node that it must not be in."""
+
+
+class Example(Table):
+    comment: str
+    before: str
+    after: str = ""
+    """Empty where the idiom must not apply."""
+    language: str = ""
+    """For an idiom that several languages share."""
+
+
+class Idiom(Table):
+    summary: str
+    wanted: str = NEVER
+    """What a comment mentions to ask for the idiom."""
+    unwanted: str = NEVER
+    """Or what it turns down, as in "no braces"."""
+    rewrites: tuple[Rewrite, ...] = ()
+    procedure: Literal["", "add braces", "drop braces", "drop else", "inline", "interpolate"] = ""
+    """For what no pattern can say."""
+    template: tuple[str, str] = ("", "")
+    """For `interpolate`: a string, then a hole in it, each with `%s` for its content."""
+    examples: tuple[Example, ...]
+
+
 class Language(Table):
     name: str
     extensions: tuple[str, ...] = ()
@@ -248,6 +332,9 @@ class Language(Table):
     variables: Variables = Variables()
     imports: Imports | None = None
     checks: Checks = Checks()
+    modifiers: Modifiers = Modifiers()
+    statements: Statements = Statements()
+    idioms: dict[str, Idiom] = {}
 
     def __hash__(self) -> int:
         return hash(self.name)
