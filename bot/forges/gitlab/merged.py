@@ -58,7 +58,7 @@ class MergedRequest(GitLabMergeRequest):
     def _comment(self, note: Json) -> Comment:
         # Nitmend often runs as an ordinary account that is only a Reporter.
         comment = super()._comment(note)
-        is_ours = comment.body.startswith("<!-- nitmend") and self._access_level(
+        is_ours = comment.body.startswith("<!-- nitmend") and self._members.level(
             comment.author or ""
         )
         return replace(comment, automated=True) if is_ours else comment
