@@ -1,11 +1,11 @@
 """The declarations on some lines: where each starts, and what sort of thing it declares."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from tree_sitter import Node
-
 from models.revise.code.names import declarations_on
+from models.revise.code.patterns import nodes_on
 from models.revise.code.scopes import Bindings, Occurrence
 from models.revise.code.source import Code
 from models.revise.code.units import enclosing_definition, holder_of
@@ -40,7 +40,16 @@ def declarations_at(code: Code, lines: range) -> list[Declaration]:
         for each in bindings.declarations:
             if each.kind != "import" and each.receiver is None:
                 found.append(_by_tree(bindings, each, _twins(code, each, name)))
-    return found
+    return [*_constructors(code, lines), *found]
+
+
+def _constructors(code: Code, lines: range) -> Iterator[Declaration]:
+    """They declare no name of their own."""
+    for node in nodes_on(code, lines) if code.language.scopes else ():
+        name = node.child_by_field_name("name") if "constructor_" in node.type else None
+        if name and code.line_at(name.start_byte) in lines:
+            start, end = node.byte_range
+            yield Declaration(code.spelling(name), "constructor", start, name.start_byte, end)
 
 
 def _twins(code: Code, declaration: Occurrence, name: str) -> tuple[Declaration, ...]:
@@ -72,13 +81,9 @@ def _by_tree(bindings: Bindings, each: Occurrence, twins: tuple[Declaration, ...
     )
     if each.kind == "parameter" and node == each.scope:
         start = each.start
-    parameters = _parameters(each.path[-2])
+    parameters = each.path[-2].child_by_field_name("parameters")
     end = parameters.end_byte if parameters else None
     return Declaration(bindings.name, sort, start, each.start, node.end_byte, end, twins)
-
-
-def _parameters(node: Node) -> Node | None:
-    return node.child_by_field_name("parameters")
 
 
 def _by_line(code: Code, name: str, at: int) -> Declaration:
@@ -106,7 +111,7 @@ def _is_assigned_at(code: Code, start: int, name: str) -> bool:
 def is_reassigned(code: Code, declaration: Declaration) -> bool:
     """Whether it is assigned to after it has got its first value."""
     name, at = declaration.name, declaration.name_start
-    if declaration.sort in ("function", "method", "type"):
+    if declaration.sort in ("function", "method", "constructor", "type"):
         return False
     if code.language.scopes:
         bindings = Bindings(code, name)

@@ -50,8 +50,9 @@ class Member:
     def _is_related(self, code: Code, owner: str) -> bool:
         if owner == self.owner or not self.owner:
             return owner == self.owner or (code is self.bindings.code and not owner)
-        inherits = rf"\b(?:class|struct|interface) {re.escape(owner)}\b[^{{;\n]*\b{self.owner}\b"
-        return bool(owner) and re.search(inherits, code.text) is not None
+        return _inherits(code, owner, self.owner) or _inherits(
+            self.bindings.code, self.owner, owner
+        )
 
     def _means(self, bindings: Bindings, each: Occurrence) -> bool | None:
         code = bindings.code
@@ -123,10 +124,13 @@ class Member:
     def clashes(self, taken: Bindings, sites: list[Occurrence]) -> bool:
         """Whether the class has the new name already, or a local would hide it from a bare use."""
         selves, code = taken.code.language.names.selves, taken.code
+        declared = set(_declarations(taken))
+        if self.model.scope and taken.code is self.bindings.code and code.language.names.prototypes:
+            declared = {each for each in declared if each.scope in (None, self.model.scope)}
         own = (
             each
             for each in taken.occurrences
-            if each in _declarations(taken)
+            if each in declared
             or code.spelling(each.receiver) in selves
             or (self.keyed and each.is_key)
         )
@@ -134,6 +138,11 @@ class Member:
             return True
         bare = (site for site in sites if site.is_bare and not site.is_member and not site.kind)
         return bool(taken.declarations) and any(map(taken.declaration_of, bare))
+
+
+def _inherits(code: Code, child: str, parent: str) -> bool:
+    head = rf"\b(?:class|struct|interface) {child}\b[^{{;]{{0,200}}?\b{parent}\b"
+    return bool(child and parent) and re.search(head, code.text) is not None
 
 
 def _declarations(bindings: Bindings) -> list[Occurrence]:

@@ -5,6 +5,7 @@ grammar, and hold in a fragment or a template that would not parse.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -224,6 +225,18 @@ def unit_at(code: Code, lines: range) -> Unit | None:
     if last.lines.start <= first.lines.start:
         return Unit(whole, last.head, last.kind, last.body)
     return Unit(whole, first.head, "statement", range(0))
+
+
+def pointed_heads(code: Code) -> Iterator[range]:
+    """The commented lines, and then the head of the statement that they are part of or document."""
+    yield code.commented
+    line = code.commented.stop - 1
+    below = Outline(code).below(line) if Outline(code).is_comment(line) else line
+    if below is None or any(map(code.is_blank, range(line, below))):
+        return
+    unit = unit_at(code, range(below, below + 1))
+    if unit and line < (stop := unit.body.start if unit.kind == "block" else unit.lines.stop):
+        yield range(unit.head, stop)
 
 
 def holder_of(code: Code, line: int) -> Unit | None:

@@ -11,11 +11,13 @@ _NEEDLESS = (
     r"|pointless|extraneous|spurious"
 )
 _GONE = r"removed|dropped|omitted|deleted|skipped|avoided|left out|go(?: away)?\b"
-_FILLER = r"(?:(?!(?:and|but|use|add|just|so)\b)[^\s,;:!?]*[^\s,;:.!?] )"
+_WORD = r"[^\s,;:!?]*[^\s,;:.!?] "
+_FILLER = rf"(?:(?!(?:and|but|just|so|missing|please)\b){_WORD})"
 _REJECTS_BEFORE = re.compile(
-    rf"(?:\b(?:no|not|never|without|avoid(?:ing)?|remov(?:e|ing)|drop(?:ping)?|omit|delete|skip"
-    rf"|lose|rid of|extra|instead of|rather than|replace|why(?! not)|{_NEEDLESS})|n'?t) "
-    rf"{_FILLER}{{0,4}}[`'\"]?$"
+    rf"(?:(?:\b(?:no|not|never|avoid(?:ing)?)|n'?t) {_FILLER}{{0,5}}"
+    rf"|\b(?:without|remov(?:e|ing)|drop(?:ping)?|omit|delete|skip|lose|rid of|extra|surplus"
+    rf"|instead of|rather than|replace|why(?! not)|{_NEEDLESS}) "
+    rf"(?:(?!(?:use|add|with|by)\b){_FILLER}){{0,4}})[`'\"]?$"
 )
 _REJECTS_AFTER = re.compile(
     rf"[\w`'\"().]* {_FILLER}{{0,6}}?(?:{_NEEDLESS}|(?:can|could|should|may) (?:\w+ )?(?:be )?"
@@ -27,6 +29,8 @@ _ASKS_ANYWAY = re.compile(
     r"\bwhy (?:not|don'?t (?:you|we))|\b(?:should|could|would|can)n?'?t (?:this|it|we|you|these)\b"
     r"|\b(?:don'?t|do not|never) (?:omit|forget|drop|remove|skip)"
 )
+_WRITTEN_OUT = re.compile(r"\b(?:if|while|for) ?\(.*[=.!].*\)|\w\(.*\);|&&|\|\||\w\(.+, .+\)")
+"""The reviewer wrote the code, and one idiom out of it would be half of the edit."""
 
 
 @cache
@@ -51,6 +55,8 @@ def _is_rejected(sentence: str, mention: re.Match[str]) -> bool:
 def named_idioms(sentence: str, language: Language) -> list[str]:
     """The sentence is known to ask for something. "No braces" and "braces" ask for two idioms."""
     text = " ".join(sentence[:_LONGEST_SENTENCE].lower().replace("’", "'").split())
+    if _WRITTEN_OUT.search(text):
+        return []
     names = []
     for name, wanted, unwanted in _cues(language):
         asked = [not _is_rejected(text, mention) for mention in wanted.finditer(text)]

@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict
 Words = Annotated[frozenset[str], BeforeValidator(str.split)]
 """Written as one string, with white space between the words."""
 Kind = Literal["variable", "parameter", "function", "type", "import"]
-Sort = Literal["local", "field", "global", "parameter", "function", "method", "type"]
+Sort = Literal["local", "field", "global", "parameter", "function", "method", "constructor", "type"]
 NEVER = "(?!)"
 
 

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from models.revise.code.declarations import Declaration, declarations_at, is_reassigned
+from models.revise.code.names import is_coined, is_known
+from models.revise.code.scopes import word_starts
 from models.revise.code.source import Code
 from models.revise.code.splices import Splice, overlap
-from models.revise.code.units import unit_at
+from models.revise.code.units import pointed_heads
 from models.revise.comment.intents import Action, Intent
 from models.revise.languages.schema import Modifier, Sort
 from models.revise.operators.edit import Edit
@@ -17,6 +19,7 @@ _SORTS: dict[str, tuple[Sort, ...]] = {
     "argument": ("parameter",),
     "method": ("method", "function"),
     "function": ("method", "function"),
+    "constructor": ("constructor",),
     "field": ("field",),
     "variable": ("local", "field", "global"),
     "constant": ("field", "global", "local"),
@@ -42,27 +45,29 @@ def _spelled(code: Code, word: str) -> str:
     return word if written is None else written
 
 
-def _places(code: Code) -> Iterator[range]:
-    """The commented lines, and then the head of the statement that they are part of or document."""
-    yield code.commented
-    line = code.commented.stop - 1
-    unit = unit_at(code, range(line, line + 1))
-    if unit and unit.kind == "comment" and unit.lines.stop < len(code.lines):
-        unit = unit_at(code, range(unit.lines.stop, unit.lines.stop + 1))
-    if unit and line < (stop := unit.body.start if unit.kind == "block" else unit.lines.stop):
-        yield range(unit.head, stop)
+def _named(intent: Intent, code: Code) -> list[str]:
+    """The declaration's name, unless the comment only describes it."""
+    words = re.findall(r"\w+", intent.named.partition("(")[0])[-1:]
+    return [word for word in words if is_coined(word) or is_known(code, word)]
 
 
 def _added(intent: Intent, code: Code, words: list[str]) -> Iterator[Edit]:
     rules = [code.language.modifiers.words[word] for word in words]
     sorts = [sort for sort in rules[0].on if all(sort in rule.on for rule in rules)]
     sorts = [sort for sort in sorts if sort in _SORTS.get(intent.thing, sorts)]
-    named = re.findall(r"\w+", intent.named.partition("(")[0])[-1:]
-    for distance, lines in enumerate(_places(code)):
+    named = _named(intent, code)
+    for distance, lines in enumerate(pointed_heads(code)):
         found = declarations_at(code, lines)
         fitting = [d for d in found if d.sort in sorts and named in ([], [d.name])]
         if not fitting:
             continue
+        if (
+            (indirect := [d for d in fitting if _is_indirect(code, d)])
+            and not named
+            and "reference" not in words
+        ):
+            # Of a signature's parameters, it is pointers and references that reviewers mean.
+            fitting = [d for d in fitting if d.sort != "parameter" or d in indirect]
         wanting = {d: s for d in fitting if (s := _with_all(code, d, words)) != []}
         for rank, sort in enumerate(s for s in sorts if any(d.sort == s for d in wanting)):
             group = [splices for d, splices in wanting.items() if d.sort == sort]
@@ -76,6 +81,8 @@ def _added(intent: Intent, code: Code, words: list[str]) -> Iterator[Edit]:
                 "sites": len(possible),
                 "rivals": len(wanting) - len(possible),
                 "rank": rank,
+                "replaces": float(any(splice.end > splice.start for splice in joined)),
+                "uses": min(5, sum(1 for _ in word_starts(code.skeleton, fitting[0].name)) - 1),
                 f"on.{sort}": 1.0,
                 **{f"modifier.{word}": 1.0 for word in words},
             }
@@ -86,6 +93,11 @@ def _added(intent: Intent, code: Code, words: list[str]) -> Iterator[Edit]:
                     alone = {**evidence, "sites": 1, "rivals": len(wanting) - 1}
                     yield Edit(splices, "add-modifier", summary, alone)
         return
+
+
+def _is_indirect(code: Code, declaration: Declaration) -> bool:
+    front = code.skeleton[declaration.start : declaration.name_start]
+    return declaration.sort == "parameter" and ("*" in front or "&" in front)
 
 
 @dataclass(frozen=True)
@@ -151,7 +163,7 @@ def _with(code: Code, declaration: Declaration, word: str) -> list[Splice] | Non
         return None
     rank = order.index(spelled) if spelled in order else len(order)
     later = (m.start() for m in head.words if order.index(m[1].partition("(")[0]) > rank)
-    position = next(later, head.end)
+    position = next(later, head.words[-1].end() if head.words else head.end)
     return [Splice(position, position, f"{spelled} ")]
 
 
@@ -186,8 +198,8 @@ def _after_parameters(code: Code, declaration: Declaration, word: str) -> list[S
 
 
 def _dropped(intent: Intent, code: Code, words: list[str]) -> Iterator[Edit]:
-    named = re.findall(r"\w+", intent.named.partition("(")[0])[-1:]
-    for distance, lines in enumerate(_places(code)):
+    named = _named(intent, code)
+    for distance, lines in enumerate(pointed_heads(code)):
         start, end = code.offsets[lines.start], code.offsets[lines.stop]
         sorts = _SORTS.get(intent.thing)
         if named or sorts:

@@ -7,6 +7,7 @@ from rapidfuzz import fuzz
 
 from models.revise.code.names import declarations_on, is_coined
 from models.revise.code.source import Code
+from models.revise.code.units import pointed_heads
 from models.revise.comment.intents import Action, Intent
 from models.revise.languages.schema import Kind
 from models.revise.operators.edit import Edit
@@ -28,9 +29,9 @@ _KINDS: dict[str, Kind] = {
     "constant": "variable",
 }
 _DECORATED = re.compile(r"(?:[\w$]+(?:\.|->|::))*+(?:[$@&#]\{?|--)?(.+?)\}?(?:\(.*\))?;?")
-_ALIKE = 0.6
-"""How like the new name a name must be, if the lines only use it."""
-_CLEARLY_MORE = 0.15
+_SURE = 0.55
+"""The score that a name needs, if the lines only use it."""
+_CLEARLY_MORE = 0.1
 _MAX_NAMES = 60
 PUBLIC = "The old name is public, so files outside this pull request may still use it."
 
@@ -39,21 +40,22 @@ def carry_out(intent: Intent, code: Code) -> Iterator[Edit]:
     new = _bare(intent.offered)
     if intent.action is not Action.RENAME or not code.commented or not _is_name(code, new):
         return
-    declared = {
-        name: kind
-        for name, kind in declarations_on(code, code.commented).items()
-        if kind != "import"
-    }
-    old = _bare(intent.named) if intent.named else _meant(code, declared, intent.thing, new)
+    lines, declared = _declared(code)
+    if intent.named:
+        old = _bare(intent.named)
+    else:
+        called = intent.offered.endswith(")")
+        old = _meant(code, lines, declared, "function" if called else _KINDS.get(intent.thing), new)
     if not old or old == new or not _is_name(code, old):
         return
-    plan = plan_rename(code, old, new)
+    plan = plan_rename(code, lines, old, new)
     files = elsewhere(code, plan) if plan else None
     if plan is None or files is None:
         return
     evidence = {
         "named": float(bool(intent.named)),
         "declared_here": float(old in declared),
+        "distance": float(lines != code.commented),
         "declared_names": len(declared),
         "likeness": _likeness(old, new),
         "same_style": float(_style(old) == _style(new)),
@@ -63,6 +65,17 @@ def carry_out(intent: Intent, code: Code) -> Iterator[Edit]:
     }
     caveat = PUBLIC if plan.reach == "public" else ""
     yield Edit(plan.splices, "rename", f"renames the {plan.noun}", evidence, files, caveat)
+
+
+def _declared(code: Code) -> tuple[range, dict[str, Kind]]:
+    """The lines that the comment is about, and the names that they declare."""
+    for lines in pointed_heads(code):
+        found = declarations_on(code, lines)
+        if declared := {name: kind for name, kind in found.items() if kind != "import"}:
+            return lines, declared
+        if re.search(r"\w[.(]|->", code.skeleton[slice(*code.commented_offsets)]):
+            break
+    return code.commented, {}
 
 
 def _plan_evidence(plan: Plan) -> dict[str, float]:
@@ -95,21 +108,35 @@ def _likeness(old: str, new: str) -> float:
     return fuzz.token_sort_ratio(*words) / 100
 
 
-def _meant(code: Code, declared: dict[str, Kind], thing: str, new: str) -> str:
+def _meant(code: Code, lines: range, declared: dict[str, Kind], kind: Kind | None, new: str) -> str:
     """The name that an offer with no old name is for. Empty where that is unclear."""
-    names = [name for name, kind in declared.items() if kind == _KINDS.get(thing)] or [*declared]
+    names = [name for name in declared if declared[name] == kind] or [*declared]
+    start, end = code.offsets[lines.start], code.offsets[lines.stop]
+    words = re.compile(code.language.variables.name).findall(code.skeleton, start, end)
+    used = [word for word in dict.fromkeys(words) if word not in declared][:_MAX_NAMES]
     if new in names:
         return ""
-    if len(names) == 1:
-        return names[0]
-    on_lines = re.compile(code.language.variables.name).findall(
-        code.skeleton, *code.commented_offsets
+    scores = {name: _fit(code, lines, name, declared[name], new) for name in names}
+    for name in used:
+        alike = _likeness(name, new)
+        if alike >= _SURE and name != new and _style(name) == _style(new):
+            called = re.search(rf"{re.escape(name)}\(", code.skeleton[start:end])
+            # A variable is often named after the call or the type beside it.
+            scores[name] = alike - (0.5 if names and called else 0.15 if names else 0)
+    best, second, *_ = [*sorted(scores.values(), reverse=True), -1.0, -1.0]
+    return max(scores, key=scores.__getitem__) if best - second >= _CLEARLY_MORE else ""
+
+
+def _fit(code: Code, lines: range, name: str, kind: Kind, new: str) -> float:
+    """How well the new name suits this declared one."""
+    text = code.skeleton[code.offsets[lines.start] : code.offsets[lines.stop]]
+    alike = _likeness(name, new) - (_style(name) != _style(new)) / 4
+    first = re.match(r"_*[A-Za-z][a-z]*", new)
+    starts_calls = first and re.search(rf"\b{first[0]}(?:[A-Z_]\w*)?\(", code.skeleton)
+    if kind == "function":
+        return alike + 0.1 + 0.25 * bool(starts_calls) - 0.3 * (is_coined(name) > is_coined(new))
+    typed = re.search(
+        rf"(\w+)[>*& ]+{re.escape(name)}\b|\b{re.escape(name)}:? [*\w]*\.?(\w+)", text
     )
-    choices = names or [*dict.fromkeys(on_lines)][:_MAX_NAMES]
-    scores = {name: _likeness(name, new) - (_style(name) != _style(new)) / 4 for name in choices}
-    best, second, *_ = [*sorted(scores.values(), reverse=True), 0.0, 0.0]
-    if best - second >= _CLEARLY_MORE and best >= (_ALIKE / 1.5 if names else _ALIKE):
-        return max(scores, key=scores.__getitem__)
-    # A signature is mostly remarked on for the function's own name.
-    functions = [name for name in names if declared[name] == "function"]
-    return functions[0] if len(functions) == 1 and scores[functions[0]] == best else ""
+    by_type = typed and new.lower().rstrip("s") in (typed[1] or typed[2]).lower()
+    return max(alike, 0.6 * bool(by_type)) + 0.1 * (len(name) < 3)

@@ -42,14 +42,16 @@ class Plan:
     """The function whose parameter it is, if callers may name it."""
     unclaimed: int = 0
     """Places with the same name that may or may not be the same thing, and are left alone."""
+    foreign: bool = False
+    """Another file declares it first, so it stands only if the rename reaches that file."""
 
 
-def plan_rename(code: Code, old: str, new: str) -> Plan | None:
+def plan_rename(code: Code, lines: range, old: str, new: str) -> Plan | None:
     """None where the name is not there, is not the author's to choose, or the new one is taken."""
     if not code.language.scopes:
-        return _by_patterns(code, old, new)
+        return _by_patterns(code, lines, old, new)
     bindings = Bindings(code, old)
-    here = _pointed_at(code, bindings)
+    here = _pointed_at(code, lines, bindings)
     if here is None:
         return None
     declaration = bindings.declaration_of(here) if here.is_bare else None
@@ -62,8 +64,8 @@ def plan_rename(code: Code, old: str, new: str) -> Plan | None:
     return _of_binding(bindings, here, declaration, new)
 
 
-def _pointed_at(code: Code, bindings: Bindings) -> Occurrence | None:
-    for lines in (code.commented, code.nearby):
+def _pointed_at(code: Code, pointed: range, bindings: Bindings) -> Occurrence | None:
+    for lines in (pointed, code.nearby):
         start, end = code.offsets[lines.start], code.offsets[lines.stop]
         if found := [each for each in bindings.occurrences if start <= each.start < end]:
             return min(found, key=lambda each: (not each.kind, not each.is_bare))
@@ -86,8 +88,6 @@ def _of_binding(
 ) -> Plan | None:
     code, old = bindings.code, bindings.name
     scope = declaration.scope if declaration else None
-    if declaration is None and is_whole_file(code):
-        return None
     function = _function_of(bindings, declaration)
 
     def belongs(each: Occurrence) -> bool:
@@ -112,15 +112,18 @@ def _of_binding(
     if not sites or _is_taken(Bindings(code, new), sites, declaration):
         return None
     local = declaration is not None and bindings.is_local(declaration)
-    if declaration and _is_fixed(code, declaration, local):
+    if declaration and is_fixed(code, declaration, local):
         return None
     lines = code.lines_of(scope) if local and scope else range(len(code.lines))
     splices = [written(bindings, site, new) for site in sites]
     others = set(mentions(code, old, lines, outer=not local)) - {site.start for site in sites}
     splices += [Splice(start, start + len(old), new) for start in others]
-    reach = "file" if local or not declaration else _reach(code, old, sites)
+    foreign = declaration is None and is_whole_file(code)
+    reach = "file" if local else _reach(code, old, sites)
     kind = declaration.kind if declaration else None
-    return Plan(old, new, splices, kind or "name", reach, bool(declaration), None, function)
+    return Plan(
+        old, new, splices, kind or "name", reach, bool(declaration), None, function, 0, foreign
+    )
 
 
 def _function_of(bindings: Bindings, declaration: Occurrence | None) -> str:
@@ -160,7 +163,7 @@ def _is_taken(taken: Bindings, sites: list[Occurrence], declaration: Occurrence 
     return False
 
 
-def _is_fixed(code: Code, declaration: Occurrence, local: bool) -> bool:
+def is_fixed(code: Code, declaration: Occurrence, local: bool) -> bool:
     """Whether something that we cannot change depends on the name."""
     rules, line = code.language.names, code.line_at(declaration.start)
     name = code.spelling(declaration.path[-1])
@@ -194,10 +197,7 @@ def _of_member(member: Member | None, new: str) -> Plan | None:
     code, old = bindings.code, bindings.name
     sites, unclaimed = member.sites_in(bindings)
     declarations = [site for site in sites if site.kind or (site.is_key and member.keyed)]
-    if not declarations and is_whole_file(code):
-        return None
-    if any(_is_fixed(code, each, local=False) for each in declarations[:5]):
-        return None
+    inherited = any(is_fixed(code, each, local=False) for each in declarations[:5])
     # Which overload a call means takes types to tell.
     overloads = [each.scope for each in declarations if each.apart and each.scope]
     if len(overloads) > len(set(overloads)) or member.clashes(Bindings(code, new), sites):
@@ -210,7 +210,8 @@ def _of_member(member: Member | None, new: str) -> Plan | None:
     splices += [Splice(start, start + len(old), new) for start in others]
     noun = "method" if any(each.kind == "function" for each in declarations) else "field"
     reach = "file" if member.keyed else _reach(code, old, sites, member=True)
-    return Plan(old, new, splices, noun, reach, bool(declarations), member, unclaimed=unclaimed)
+    foreign = inherited or (not declarations and is_whole_file(code))
+    return Plan(old, new, splices, noun, reach, bool(declarations), member, "", unclaimed, foreign)
 
 
 def _in_other_functions(code: Code, bindings: Bindings, starts: set[int]) -> Iterator[int]:
@@ -247,11 +248,10 @@ def _format_holes(code: Code, start: int) -> Iterator[tuple[int, int]]:
         yield from holes_in(code, region)
 
 
-def _by_patterns(code: Code, old: str, new: str) -> Plan | None:
+def _by_patterns(code: Code, pointed: range, old: str, new: str) -> Plan | None:
     variable = Variable(code, old)
-    first, last = code.commented_offsets
-    pointed = [at for at in variable.places if first <= at < last]
-    here = next((at for at in pointed if at in variable.declarations), next(iter(pointed), None))
+    near = [at for at in variable.places if code.line_at(at) in pointed]
+    here = next((at for at in near if at in variable.declarations), next(iter(near), None))
     if here is None:
         return None
     places, home = variable.same_as(here)

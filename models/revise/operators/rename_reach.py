@@ -11,7 +11,7 @@ from models.revise.code.splices import Splice
 from models.revise.code.variables import Variable
 from models.revise.code.zones import Zone
 from models.revise.languages import language_of
-from models.revise.operators.rename_plan import Plan, calls, mentions, written
+from models.revise.operators.rename_plan import Plan, calls, is_fixed, mentions, written
 
 MAX_FILES = 40
 """Each may cost a call to the forge. The nearest are read first."""
@@ -22,7 +22,7 @@ def elsewhere(code: Code, plan: Plan) -> dict[str, list[Splice]] | None:
     """None where the new name is taken in a file that uses the old one."""
     family = code.language.names.family
     if not family or (plan.reach == "file" and not _callers_name_it(code, plan)):
-        return {}
+        return None if plan.foreign else {}
     folder = PurePosixPath(code.path).parent
     paths = [p for p in code.files if p != code.path and language_of(p).names.family == family]
     files = {}
@@ -34,7 +34,17 @@ def elsewhere(code: Code, plan: Plan) -> dict[str, list[Splice]] | None:
             return None
         if splices:
             files[path] = splices
-    return files
+    declaring = (_declares(code.other(path), plan.old, files[path]) for path in files)
+    return files if not plan.foreign or any(declaring) else None
+
+
+def _declares(other: Code, name: str, splices: list[Splice]) -> bool:
+    """Whether the splices change the name's first declaration: no import and no override."""
+    starts = {splice.start for splice in splices}
+    return any(
+        each.start in starts and each.kind != "import" and not is_fixed(other, each, local=False)
+        for each in Bindings(other, name).declarations
+    )
 
 
 def _callers_name_it(code: Code, plan: Plan) -> bool:
