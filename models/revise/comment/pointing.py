@@ -7,7 +7,8 @@ _POINTER = re.compile(
     r"\b(ditto|dito|idem|likewise|similarly|same|again|as (above|before|earlier|previously)"
     r"|(here|this|these|one)( one)?,? (too|also|as well)|(also|and) (here|this)"
     r"|see (\w+ ){0,2}(above|previous|earlier|other|comments?)"
-    r"|(above|previous|earlier|other) comments?|comments? above)\b",
+    r"|(above|prev\w*\.?|earlier|other) comments?|comments? above)\b"
+    r"|\b(too|as well)\W*$|^\s*\^+\s*$",
     re.IGNORECASE,
 )
 

@@ -43,6 +43,10 @@ def test_a_long_file_is_cut_down_to_what_the_comment_needs():
     assert "filler_100" not in text
 
 
+def test_a_line_that_the_comment_cites_is_shown():
+    assert " 307|    def filler_100" in shown(replace(REQUEST, comment="Move it below line 307."))
+
+
 def test_the_lines_that_the_pull_request_adds_are_marked():
     text = shown(Request("a.py", "a\nb\nc\n", 2, 2, "Why?", changed=(Span(2, 3),)))
     assert " 1|a\n>2|b\n+3|c\n" in text

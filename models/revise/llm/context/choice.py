@@ -13,7 +13,7 @@ from models.revise.code.imports import imports_of
 from models.revise.code.source import NAME, Code
 from models.revise.code.units import enclosing_definition
 from models.revise.llm.context.excerpt import Excerpt
-from models.revise.llm.context.mentions import code_names, definition_of, lines_with
+from models.revise.llm.context.mentions import code_names, definition_of, line_numbers, lines_with
 from models.revise.llm.reading.indentation import width_of
 from models.revise.request import Request
 
@@ -23,13 +23,16 @@ _ROOM_AROUND = 3000
 _ROOM_FOR_OUTLINE = 400
 _ROOM_FOR_IMPORTS = 700
 _ROOM_FOR_DEFINITIONS = 700
+_ROOM_FOR_CITED_LINES = 700
 _ROOM_FOR_USES = 800
 _ROOM_FOR_OTHER_FILES = 1400
 
 _NEAR_LINES = 10
 _FAR_LINES = 25
 _MAX_IMPORT_SEARCH_LINES = 400
+_MAX_OWN_NAMES = 30
 _MAX_USES = 12
+_FEW_USES = 3
 _MAX_FILES_READ = 12
 _MAX_FILE_CHARACTERS = 400_000
 _IMPORT = re.compile(r"(?:\| )?(import|using|require\w*|source|use|Library|Resource)\s")
@@ -50,6 +53,8 @@ def excerpts_for(request: Request, said: str) -> list[Excerpt]:
     own.add(_surroundings(code), _ROOM_AROUND)
     own.add(_outline(code), _ROOM_FOR_OUTLINE)
     own.add(_imports(code, said), _ROOM_FOR_IMPORTS)
+    cited = (range(number - 4, number + 4) for number in line_numbers(said))
+    own.add(chain.from_iterable(cited), _ROOM_FOR_CITED_LINES)
     names = code_names(said)
     definitions = {name: definition_of(name, code.lines) for name in names}
     own.add(chain.from_iterable(filter(None, definitions.values())), _ROOM_FOR_DEFINITIONS)
@@ -98,19 +103,14 @@ def _imports(code: Code, said: str) -> list[int]:
 
 
 def _uses(code: Code, mentioned: Sequence[str]) -> Iterator[int]:
-    """Other lines with the names that an edit may rename or remove. The rarest come first."""
+    """Other lines with the names that an edit may rename or orphan. The rarest come first."""
     counts = Counter(NAME.findall(code.text))
-    commented = NAME.findall("\n".join(code.lines[code.commented.start : code.commented.stop]))
-    declared = (
-        name
-        for name in islice(dict.fromkeys(commented), 30)
-        if len(name) > 2
-        and name not in code.language.keywords
-        and not code.language.prose
-        and definition_of(name, code.lines[code.commented.start : code.commented.stop])
-    )
-    for names in (mentioned, list(declared)):
-        for name in sorted((n for n in names if counts[n] <= _MAX_USES), key=counts.__getitem__):
+    lines = [] if code.language.prose else code.lines[code.commented.start : code.commented.stop]
+    written = dict.fromkeys(NAME.findall("\n".join(lines)))
+    own = [n for n in islice(written, _MAX_OWN_NAMES) if n[2:] and n not in code.language.keywords]
+    declared = [name for name in own if definition_of(name, lines)]
+    for names, most in ((mentioned, _MAX_USES), (declared, _MAX_USES), (own, _FEW_USES)):
+        for name in sorted((n for n in names if counts[n] <= most), key=counts.__getitem__):
             yield from lines_with(name, code.lines)
 
 

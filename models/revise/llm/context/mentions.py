@@ -15,6 +15,7 @@ _MAX_HEADING_LINES = 4
 _NAME = re.compile(r"[^\W\d]\w{2,79}")
 _QUOTED = re.compile(r"`([^`\n]{1,80})`")
 _ADDRESS = re.compile(r"https?://\S+")
+_LINE_NUMBER = re.compile(r"(?:\b[Ll]ines?(?: number| no\.?)? ?#?|\bL|\bl\. ?)(\d{1,6})\b")
 _DECLARING = (
     "class|const|def|define|enum|fn|fun|func|function|interface|let|message|module|namespace|"
     "object|record|struct|trait|type|typedef|using|val|var"
@@ -29,6 +30,10 @@ def code_names(text: str) -> list[str]:
     quoted = [name for span in _QUOTED.findall(text) for name in _NAME.findall(span)]
     spelled = [word[0] for word in _NAME.finditer(text) if _is_spelled_as_code(word)]
     return list(dict.fromkeys([*quoted, *spelled]))[:_MAX_NAMES]
+
+
+def line_numbers(text: str) -> list[int]:
+    return [int(number) for number in _LINE_NUMBER.findall(text)[:_MAX_NAMES]]
 
 
 def _is_spelled_as_code(word: re.Match[str]) -> bool:
