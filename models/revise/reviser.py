@@ -8,7 +8,6 @@ from typing import Any
 from models.chat.protocol import Declined, ModelError
 from models.revise.checks import first_fault
 from models.revise.llm.generation import CandidateSource, Generation
-from models.revise.llm.reading.elision import elides
 from models.revise.llm.stating import StatingGenerator
 from models.revise.ranking.answers import judged
 from models.revise.ranking.best import Scored, built_in_edits, why_no_edit
@@ -134,18 +133,13 @@ def _usual_setup(generator: CandidateSource | None) -> str:
 
 def _checked(request: Request, generation: Generation) -> tuple[list[Candidate], str]:
     """The answers that pass every check. If there are none, what is wrong with the first."""
-    faults = [fault_of(request, answer) for answer in generation.candidates]
+    faults = [
+        first_fault(request, each.revised, each.files) or "" for each in generation.candidates
+    ]
     sound = [
         answer for answer, fault in zip(generation.candidates, faults, strict=True) if not fault
     ]
     return sound, "" if sound else next(iter(faults), generation.fault)
-
-
-def fault_of(request: Request, answer: Candidate) -> str:
-    versions = [(path, request.files[path], text) for path, text in answer.files.items()]
-    if any(elides(*each) for each in [(request.path, request.source, answer.revised), *versions]):
-        return "the revision abbreviates code that it should write out"
-    return first_fault(request, answer.revised, answer.files) or ""
 
 
 def _out_of_bounds(request: Request) -> str | None:

@@ -13,11 +13,11 @@ from eval.live.threads import LiveThread
 from eval.revision.answers import RecordedGpt
 from models.chat.protocol import ModelError
 from models.revise.adoption import Fate, fate
+from models.revise.checks import first_fault
 from models.revise.llm.generation import CandidateSource
 from models.revise.ranking.answers_evidence import agreeing, describe
 from models.revise.ranking.best import built_in_edits
 from models.revise.request import Candidate, Request
-from models.revise.reviser import fault_of
 
 RECORDED_ANSWERS = "live/answers.jsonl"
 _REPOSITORY_GROUPS = 5
@@ -49,7 +49,7 @@ def _case(
     fate_of: Callable[[str], Fate],
     worth: float = 1.0,
 ) -> Case:
-    sound = [answer for answer in answers if not fault_of(request, answer)]
+    sound = [answer for answer in answers if not first_fault(request, answer.revised)]
     built_in = built_in_edits(request) if sound else []
     samples = []
     for answer in sound:

@@ -9,13 +9,6 @@ from models.revise.code.source import Code
 from models.revise.code.zones import Zone
 
 _DAMAGE = re.compile(r"[\ufffd\0]|^(?:<{7}|>{7}) ", re.M)
-_ELISION = re.compile(r"(?:^|[(\[{,=]) *(?:\.{3,}|…) *(?:$|[)\]},;])", re.M)
-_ELIDING_COMMENT = re.compile(
-    r"(?i)(?://|#|/\*|<!--) *(?:\.{3}|…)? *(?:(?:the )?rest of (?:the )?\w+|(?:existing|other"
-    r"|remaining) code|same as before|unchanged|(?:\.{3}|…))(?: here| unchanged)?"
-    r"[ .…]*(?:\*/|-->)?$",
-    re.M,
-)
 _SHORTEST_DUPLICATE = 12
 _EVIDENT_INDENTS = 5
 
@@ -43,26 +36,6 @@ def is_undamaged(revision: Revision) -> str | None:
         if any(after.region_at(after.offsets[line]).zone == Zone.CODE for line in fences):
             return "the revision pastes a Markdown fence into the code"
     return None
-
-
-def _skeleton(code: Code, lines: list[int]) -> str:
-    return "".join(code.skeleton[code.offsets[line] : code.offsets[line + 1]] for line in lines)
-
-
-def elides_nothing(revision: Revision) -> str | None:
-    language = revision.before.language
-    if language.prose:
-        return None
-    fault = "the revision pastes an elision, such as `...`, in place of code"
-    if _adds(revision, _ELIDING_COMMENT) and revision.removed_lines:
-        return fault
-    old = _ELISION.findall(_skeleton(revision.before, revision.removed_lines))
-    new = _ELISION.findall(_skeleton(revision.after, revision.added_lines))
-    if language.checks.ellipsis:
-        old, new = ([dots for dots in found if "(" in dots or ")" in dots] for found in (old, new))
-    # A variadic function is declared with one, and C++ catches everything with one.
-    declared = re.search(r"catch ?\(\.\.\.|\w[ *&]+\w+, \.\.\.\)|#define", revision.added_text)
-    return fault if len(new) > len(old) and not declared else None
 
 
 def _twins(code: Code, lines: list[int]) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
-from models.revise.checks import names, parsing, structure, text
+from models.revise.checks import elision, names, parsing, structure, text
 from models.revise.checks.revision import Revision
 from models.revise.code.endings import normalised
 from models.revise.code.source import Code
@@ -16,7 +16,7 @@ _NO_FILES: Mapping[str, str] = MappingProxyType({})
 # The cheap ones come first, as `first_fault` stops at a fault.
 _CHECKS: dict[str, Callable[[Revision], str | None]] = {
     "text is undamaged": text.is_undamaged,
-    "nothing is elided": text.elides_nothing,
+    "nothing is elided": elision.elides_nothing,
     "nothing is repeated": text.repeats_nothing,
     "indentation is kept": text.keeps_indentation,
     "addresses are kept": text.keeps_addresses,

@@ -220,8 +220,8 @@ class Checks(Table):
     """A use of a macro that the grammar may reject though the compiler does not."""
     underline: str = ""
     """A pattern for the line under a title, which must be as long as the title."""
-    ellipsis: bool = False
-    """A line of three dots is code."""
+    ellipsis: str = NEVER
+    """A pattern for a line on which three dots with nothing beside them are code."""
 
 
 class Modifier(Table):

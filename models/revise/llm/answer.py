@@ -1,10 +1,10 @@
 """The revision that a model's free-form answer means."""
 
+from models.revise.code.placeholders import is_elision
 from models.revise.lines import Span
 from models.revise.llm.edit import Edit, apply_edits, bare_lines
 from models.revise.llm.reading.alignment import Alignment, align
 from models.revise.llm.reading.blocks import code_blocks
-from models.revise.llm.reading.pairing import is_elision
 from models.revise.llm.reading.verdict import attempts_verdict
 from models.revise.request import Candidate, Request
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from models.revise.checks import first_fault
 from models.revise.lines import Span
 from models.revise.llm.answer import candidates_from_answer
 from models.revise.llm.prompts.tuned import TunedPrompt
-from models.revise.llm.reading.elision import elides
 from models.revise.llm.reading.replacements import Misfit, revised_files
 from models.revise.llm.reading.verdict import Replacement, read_verdict
 from models.revise.request import Request
@@ -116,51 +116,6 @@ def test_replacements_in_doubt_are_refused(replacements):
         revised("a\nb\na\n", *replacements)
 
 
-@pytest.mark.parametrize(
-    ("path", "old", "new"),
-    [
-        ("a.py", "audit(user, order)", "audit(...)"),
-        ("a.py", "audit(user, order)", "audit(user, ..., now)"),
-        ("a.py", "save()", "save()\nnotify(…)"),
-        ("a.py", "save(order)", "..."),
-        ("a.py", "save(order)", "# ... rest of the function"),
-        ("a.py", "save(order)\nsend(order)", "# rest of the function"),
-        ("a.js", "if (a) { b(); }", "if (!a) { ... }"),
-        ("a.js", "send(a, b);", "await send(/* ... */);"),
-        ("a.c", "audit(user, order);", "audit(user, ...);"),
-        ("a.go", "u := User{Name: n}", "u := &User{...}"),
-        ("a.java", 'log.info("could not save the order to disk");', 'log.warn("could not ...");'),
-        ("a.md", "Its easy to set up on any machine.", "It's easy to set up ..."),
-    ],
-)
-def test_dots_that_stand_for_code_are_found(path, old, new):
-    assert elides(path, f"{old}\n", f"{new}\n")
-
-
-@pytest.mark.parametrize(
-    ("path", "old", "new"),
-    [
-        ("a.py", "x: tuple[int, int, int, int]", "x: tuple[int, ...]"),
-        ("a.py", "def f():\n    pass", "def f():\n    ..."),
-        ("a.py", 'print("Saving")', 'print("Saving...")'),
-        ("a.py", 'print("saving (...) now")', 'print("Saving (...) now")'),
-        ("a.py", "save(order)", "# Some methods need the id.\nsave(order.id)"),
-        ("a.js", "f.apply(null, args);", "f(...args);"),
-        ("a.js", "x = Object.assign({}, a, b, c);", "x = { ...a, ...b, ...c };"),
-        ("a.go", "for _, x := range b { a = append(a, x) }", "a = append(a, b...)"),
-        ("a.go", "a := [2]int{1, 2}", "a := [...]int{1, 2}"),
-        ("a.java", "void f(String[] names) {}", "void f(String... names) {}"),
-        ("a.cpp", "try {} catch (const E& e) {}", "try {} catch (...) {}"),
-        ("a.c", "void say(const char *f);", "void say(const char *f, ...);"),
-        ("a.robot", "Log  a  b  c", "Log  a\n...  b  c"),
-        ("a.robot", "| | Log | a | b", "| | Log | a\n| | ... | b"),
-        ("a.md", "Wait.", "Wait..."),
-    ],
-)
-def test_dots_that_are_code_or_text_are_left_alone(path, old, new):
-    assert not elides(path, f"{old}\n", f"{new}\n")
-
-
 _LINES = ["a()", "  b = 1", "\tc", "", "}", "```", "...", "- A A", "+ x", "\r", "é\ud800", '{"']
 _TEXTS = st.lists(st.sampled_from(_LINES) | st.text(max_size=6), max_size=6).map("\n".join)
 _VALUES = st.none() | st.booleans() | st.integers(-2, 9) | st.floats() | _TEXTS
@@ -184,7 +139,8 @@ def test_any_answer_gives_a_revision_or_a_reason(source, answer):
         assert verdict.confidence is None or 0 <= verdict.confidence <= 1
         with suppress(Misfit):
             texts += revised_files(request, verdict.edits).values()
-    assert all(elides("a.py", request.source, text) in (True, False) for text in texts)
+    for text in texts:
+        assert first_fault(request, text) or text != request.source
 
 
 _PLAIN = st.lists(st.sampled_from(["a", "  a", "b", ""]), min_size=1, max_size=6)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from models.revise.code.placeholders import is_elision
 from models.revise.llm.edit import Edit
 from models.revise.llm.reading.indentation import Pair, indent_of, reindented, width_of
-from models.revise.llm.reading.pairing import has_words, is_elision, paired
+from models.revise.llm.reading.pairing import has_words, paired
 
 _WRAPPER = re.compile(
     r"\s*((public|private|protected|static|final|async|export|pub) )*"

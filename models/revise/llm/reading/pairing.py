@@ -3,23 +3,13 @@
 import re
 from difflib import SequenceMatcher
 
+from models.revise.code.placeholders import is_elision
 from models.revise.llm.reading.indentation import Pair, indent_of
 
 WORD = re.compile(r"\w+|[^\w\s]")
 _ALIKE = 0.5
 _MAX_PAIRS = 800
 _MAX_WORDS = 200
-_ELISION = re.compile(
-    r"[\s/#*<!(-]*(\.\.\.|…)[\s/*>)-]*|\s*(//|#|/\*|<!--|--|\.\.\.|\()[\s.…(]*"
-    r"((the )?rest of|(remaining|existing|other|previous|more|some) (code|methods|lines)|unchanged"
-    r"|same as before)\b.*",
-    re.IGNORECASE,
-)
-
-
-def is_elision(line: str) -> bool:
-    """Whether the line stands for code that the model did not repeat."""
-    return len(line) < 200 and bool(_ELISION.fullmatch(line))
 
 
 def has_words(line: str) -> bool:
