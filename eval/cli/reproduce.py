@@ -75,7 +75,12 @@ def command(
     with options.progress_bar() as bar:
         context = Context(data_dir, cache_dir, seed, limit, jobs, chosen, model, bar)
         finished = run(
-            name, context, out or Path("results", name), only=only, everything=everything
+            name,
+            experiment,
+            context,
+            out or Path("results", name),
+            only=only,
+            everything=everything,
         )
     write_reports(finished)
     if as_json:

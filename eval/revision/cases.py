@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.review.suggester import Suggester
 from eval.metrics.case import Case
-from eval.runs.experiment import NotRun
+from eval.runs.errors import NotRun
 from models.revise.history import Example
 
 BOT_METRICS = ("exact-match", "coverage", "precision", "calibration-error")

@@ -8,7 +8,8 @@ from eval.revision.benchmarks import Benchmark, load_benchmark
 from eval.revision.cases import revision_case
 from eval.runs.answers import CachedModel
 from eval.runs.context import Context
-from eval.runs.experiment import Case, NotRun, Option, Outcome, Trial
+from eval.runs.errors import NotRun
+from eval.runs.experiment import Case, Option, Outcome, Trial
 from eval.runs.files import digest
 from models.chat.folder import LOCAL_PREFIX, TUNING_FILE
 from models.chat.local import LocalModel, missing_extra

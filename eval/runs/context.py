@@ -13,7 +13,7 @@ from bot.settings import Settings, load_settings
 from bot.toolkit import Toolkit
 from eval.datasets.splits import sample
 from eval.runs.answers import AnswerCache, CachedModel
-from eval.runs.experiment import NotRun
+from eval.runs.errors import NotRun
 from eval.runs.memo import Memo
 from models.chat.protocol import ChatModel
 

@@ -2,19 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from eval.metrics.case import Case
-from models.errors import NitmendError
+from eval.runs.context import Context
 
-if TYPE_CHECKING:
-    from eval.runs.context import Context
-
-__all__ = ["Case", "Experiment", "NotRun", "Option", "Outcome", "Trial"]
-
-
-class NotRun(NitmendError):
-    """A trial lacks a model, data or hardware. The message says which."""
+__all__ = ["Case", "Experiment", "Option", "Outcome", "Trial"]
 
 
 @dataclass(frozen=True)
@@ -36,7 +28,7 @@ class Trial:
     system: str
     published: Mapping[str, float | None]
     """Each metric to report, with the paper's value as a fraction if it gives one."""
-    measure: Callable[["Context"], Outcome]
+    measure: Callable[[Context], Outcome]
     note: str = ""
     costly: str = ""
     """Why it runs only when asked for by `--all` or `--only`."""

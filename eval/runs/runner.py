@@ -8,21 +8,26 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from eval.datasets.files import MissingDataError
-from eval.experiments import open_experiment
 from eval.metrics import estimate
 from eval.metrics.significance import bonferroni, paired_p_value
 from eval.runs.context import Context
-from eval.runs.experiment import Experiment, NotRun, Outcome, Trial
+from eval.runs.errors import NotRun
+from eval.runs.experiment import Experiment, Outcome, Trial
 from eval.runs.provenance import provenance
 from eval.runs.store import Cell, Run, Store
 from models.errors import NitmendError
 
 
 def run(
-    name: str, context: Context, out: Path, *, only: Sequence[str] = (), everything: bool = False
+    name: str,
+    experiment: Experiment,
+    context: Context,
+    out: Path,
+    *,
+    only: Sequence[str] = (),
+    everything: bool = False,
 ) -> Run:
     """Trials that `out` already holds are kept, unless they are asked for and out of date."""
-    experiment = open_experiment(name)
     command = _command(name, context)
     context = replace(context, options=with_defaults(experiment, context.options))
     trials = list(experiment.trials(context.options))
