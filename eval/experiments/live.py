@@ -18,7 +18,8 @@ from eval.live.projects import LAST_DATE, PROJECTS
 from eval.live.threads import LiveThread, load
 from eval.revision.cases import stop_on_failure
 from eval.runs.context import Context
-from eval.runs.experiment import Experiment, NotRun, Option, Outcome, Trial
+from eval.runs.errors import NotRun
+from eval.runs.experiment import Experiment, Option, Outcome, Trial
 from models.errors import NitmendError
 
 SAMPLE_SIZE = 5000
