@@ -93,6 +93,8 @@ class Policy(BaseModel):
     """On a pull request's first run, the most suggestions for comments over a day old."""
     summary: bool = True
     """Show the tone and the suggestions in the summary comment. Off, it shrinks to one line."""
+    allow_commit: bool = False
+    """Let the author use `/nitmend commit`. Only `.nitmend.toml` can turn this on."""
     toxicity_label: str | None = Field(default=None, min_length=1, max_length=50)
     """A label to add when a comment is toxic. This is public."""
     toxicity_reply: bool = False
@@ -166,7 +168,10 @@ class Settings(BaseSettings, Policy):
         """Add what `.nitmend.toml` sets and the operator has not."""
         policy = _read_policy(text or "")
         names = policy.model_fields_set - self.model_fields_set
-        return self.model_copy(update={name: getattr(policy, name) for name in names})
+        update = {name: getattr(policy, name) for name in names}
+        # The operator can forbid commits, but only the repository can allow them.
+        commits = policy.allow_commit and update.get("allow_commit", self.allow_commit)
+        return self.model_copy(update=update | {"allow_commit": commits})
 
 
 def variable_name(field: str) -> str:

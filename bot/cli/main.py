@@ -11,6 +11,7 @@ main = LazyGroup(
     summaries={
         "demo": "Review a bundled sample pull request, offline.",
         "review": "Review one pull request or merge request.",
+        "apply": "Put a pull request's open suggestions into this checkout.",
         "action": "Run as a GitHub Action.",
         "serve": "Run the webhook service.",
         "jobs": "List and retry the service's failed jobs.",

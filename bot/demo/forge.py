@@ -52,6 +52,9 @@ class SampleForge:
     def can_write(self, account: str) -> bool:
         return account == "reviewer"
 
+    def is_member(self, account: str) -> bool:
+        return self.can_write(account)
+
     def file(self, path: str, commit: str) -> bytes:
         return self._files[path].encode()
 

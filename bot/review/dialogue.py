@@ -8,7 +8,7 @@ from bot.forges.facts import Comment, PullRequest, Thread
 from bot.review.commands import Command, command_in
 from bot.review.markers import marker_of
 from bot.settings import Policy
-from models.revise.comment.thread import Ask, Reading, read_thread
+from models.revise.comment.thread import Ask, Ending, Reading, read_thread
 from models.revise.request import Role, Turn
 
 
@@ -42,6 +42,14 @@ class Dialogue:
     @property
     def by_writers(self) -> list[Comment]:
         return [c for c, role in zip(self.comments, self.roles, strict=True) if role == "reviewer"]
+
+    def overtaken(self, on_offer: Collection[str]) -> dict[str, Ending]:
+        """Of these ids of answered comments, those whose answer no longer fits, and why."""
+        offered = {i for i, comment in enumerate(self.comments) if comment.id in on_offer}
+        endings = dict(self.reading.endings)
+        for ask in self.reading.asks:
+            endings |= dict.fromkeys(sorted(offered.intersection(ask.turns))[:-1], Ending.REPLACED)
+        return {self.comments[i].id: endings[i] for i in sorted(offered) if i in endings}
 
     def asker(self, ask: Ask) -> Comment:
         """The comment that our answer to the request is addressed to."""

@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 
 from bot.forges.facts import Anchor, Comment, Position, PullRequest, Thread
 from bot.review.reasons import Reason
-from bot.review.triage import Attempt, Skip, Triage
+from bot.review.triage import Triage
+from bot.review.verdicts import Attempt, Skip
 from bot.settings import Policy
 from models.revise.lines import Span
 from models.revise.request import Request, Turn
@@ -24,7 +25,7 @@ def triaged(request: Request, policy: Policy, *, has_model: bool) -> Attempt | S
     # The accounts here are roles, which no list of ignored accounts means.
     policy = policy.model_copy(update={"ignore_users": ()})
     triage = Triage(pull, policy, None, lambda account: account == "reviewer", _NOW, has_model)
-    verdicts = list(triage.verdicts()) if any(c.body.strip() for c in comments) else []
+    verdicts = triage.in_thread(thread) if any(c.body.strip() for c in comments) else []
     attempts = [each for each in verdicts if isinstance(each, Attempt)]
     skips = (each for each in verdicts if isinstance(each, Skip))
     return attempts[-1] if attempts else next(skips, Skip(thread, comments[0], Reason.NO_REQUEST))

@@ -12,7 +12,7 @@ from bot.review.precedents import precedents_of
 from bot.review.reasons import Reason
 from bot.review.suggester import Suggester
 from bot.review.suggestion import Suggestion, suggestion_for
-from bot.review.triage import Attempt, Skip
+from bot.review.verdicts import Attempt, Skip
 from bot.settings import Settings
 from bot.toolkit import Toolkit
 from models.revise.lines import Span, split_lines

@@ -19,7 +19,8 @@ Write one of these at the start of a line:
 | `/nitmend` | in a thread | Its best attempt at what the thread asks for. |
 | `/nitmend rename n to count` | in a thread | Its best attempt at your instruction. |
 | `/nitmend improve` | in a thread | A revision of its own. This needs a language model. |
-| `/nitmend` | in the conversation | Looks at every open thread, old ones too. |"""
+| `/nitmend` | in the conversation | Looks at every open thread, old ones too. |
+| `/nitmend commit` | anywhere | Commits every open suggestion. For the author, where allowed. |"""
 
 REMINDER = (
     "A gentle note for everyone here: reviews go best when they stay on the code. "

@@ -12,6 +12,7 @@ from bot.review import checklist, render
 from bot.review.alerts import Alerter
 from bot.review.answers import Answers, Outcome
 from bot.review.budget import Budget
+from bot.review.committing import commit_suggestions
 from bot.review.deciding import MAX_AT_ONCE, Decided, decide_all
 from bot.review.files import PullFiles
 from bot.review.guard import guarded
@@ -26,7 +27,7 @@ from bot.review.suggestion import Suggestion
 from bot.review.summary import Summary
 from bot.review.tone import ToneReader
 from bot.review.triage import Triage
-from bot.review.verdicts import Attempt, Help, Skip, Verdict
+from bot.review.verdicts import Attempt, Commit, Help, Skip, Verdict
 from bot.settings import Settings
 from bot.toolkit import Toolkit
 from models.chat.folder import is_local
@@ -105,9 +106,10 @@ class _Run:
         return standing
 
     def _triage(self) -> tuple[list[Verdict], dict[str, str]]:
-        return list(self.triage.verdicts()), {
-            to: why.value for to, why in self.triage.retired.items()
-        }
+        triage, threads = self.triage, self.triage.pull.threads
+        verdicts = [verdict for thread in threads for verdict in triage.in_thread(thread)]
+        retired = {to: why.value for t in threads for to, why in triage.retired_in(t).items()}
+        return [*verdicts, *triage.elsewhere()], retired
 
     def _decide(self, verdicts: list[Verdict], retired: dict[str, str]) -> list[Outcome]:
         offers = self.standing.open_offers(without=retired)
@@ -164,8 +166,10 @@ class _Run:
             self.outbox.remove_doubles(self.pull.comments)
             for leftover in self.standing.leftovers:
                 self.outbox.delete(leftover)
-            self.report.decisions = answers.post(outcomes)
+            self.report.decisions = answers.post([o for o in outcomes if not isinstance(o, Commit)])
             self._answer_sweeps(answers)
+            for command in (o for o in outcomes if isinstance(o, Commit)):
+                self._commit(command, answers)
         except ForgeError:
             self._keep_account(outcomes, ledger)
             raise
@@ -178,6 +182,13 @@ class _Run:
         for command in self.triage.sweeps:
             text = render.sweep_result(self.report.suggestions_posted, open_threads)
             answers.say(None, command, text)
+
+    def _commit(self, command: Commit, answers: Answers) -> None:
+        committed = commit_suggestions(self.forge, self.settings, command.comment)
+        answers.say(command.thread, command.comment, committed.text)
+        if committed.head:  # A commit by the Action's token starts no run that would do this.
+            self.standing.follow_push(self.files, committed.head)
+            self.standing.save(self.outbox)
 
     def _keep_account(self, outcomes: list[Outcome], ledger: Ledger) -> None:
         """After a failure, try to record the tokens spent, and the silences that they bought."""
@@ -260,4 +271,6 @@ class _Run:
         if not self.settings.summary:
             return lambda room: checklist.SWITCHED_OFF
         answers, report = self.standing.answers, self.report
-        return checklist.Checklist(self.pull, answers, report.decisions, report.sentiments).text
+        return checklist.Checklist(
+            self.pull, answers, report.decisions, report.sentiments, self.settings.allow_commit
+        ).text

@@ -10,7 +10,7 @@ from bot.review.budget import Budget
 from bot.review.guard import guarded
 from bot.review.lone_thread import triaged
 from bot.review.reasons import Reason
-from bot.review.triage import Attempt
+from bot.review.verdicts import Attempt
 from bot.settings import Policy, Settings
 from models.revise.ranking.ranker import LITERAL
 from models.revise.request import Proposal, Request

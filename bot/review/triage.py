@@ -9,16 +9,15 @@ from itertools import islice
 from bot.forges.facts import Comment, Position, PullRequest, Thread
 from bot.review.commands import Command, command_in, may_hold_command
 from bot.review.dialogue import Cast, Dialogue
-from bot.review.markers import Marker, digest, marked
+from bot.review.markers import digest, marked
 from bot.review.memory import Memory
+from bot.review.offers import Answer, answers_in
 from bot.review.precedents import earlier_threads
 from bot.review.reasons import Reason
 from bot.review.verdicts import Attempt, Commit, Help, Skip, Verdict
 from bot.settings import Policy
 from models.revise.comment.thread import Ask, Ending, Unasked
 from models.revise.intent import asks_for_change
-
-__all__ = ["Attempt", "Commit", "Help", "Skip", "Triage"]
 
 _FRESH = timedelta(days=1)
 _LEFT_BEHIND = timedelta(days=7)
@@ -48,16 +47,33 @@ class Triage:
     has_model: bool = False
     _dialogues: dict[str, Dialogue] = field(default_factory=dict, init=False, repr=False)
 
-    def verdicts(self) -> Iterator[Verdict]:
-        """One for each thread or each request in it, and one for each other command."""
-        for thread in self.pull.threads:
-            yield from self._thread_verdicts(thread)
-        for comment, command in self._conversation_commands:
-            if command.verb == "commit":
-                yield Commit(None, comment)
-            elif command.verb != "revise":
-                yield Help(None, comment)
-        yield from islice(self._refusals(), 1)
+    def in_thread(self, thread: Thread) -> list[Verdict]:
+        """One for each request that stands in it, or else one that says why there is none."""
+        people = self._by_people(thread.comments)
+        if not people:
+            return [Skip(thread, thread.comments[0], Reason.AUTOMATED)]
+        if commanded := self._command_verdict(thread, people):
+            return [commanded]
+        if obstacle := self._obstacle(thread):
+            return [Skip(thread, thread.comments[0], obstacle)]
+        dialogue = self._dialogue(thread)
+        asks = dialogue.reading.asks
+        verdicts: list[Verdict] = [self._unprompted(thread, dialogue, ask) for ask in asks]
+        return verdicts or [self._silence(thread, dialogue, thread.comments[0])]
+
+    def elsewhere(self) -> list[Verdict]:
+        """For the commands in the conversation, and the one refusal."""
+        answered = (
+            (Commit if command.verb == "commit" else Help)(None, comment)
+            for comment, command in self._conversation_commands
+            if command.verb != "revise"
+        )
+        return [*answered, *islice(self._refusals(), 1)]
+
+    def retired_in(self, thread: Thread) -> dict[str, Ending]:
+        """Our offers that the thread has since overtaken, by the id of the comment answered."""
+        on_offer = {comment.id for comment in thread.comments if self._is_on_offer(comment)}
+        return self._dialogue(thread).overtaken(on_offer) if on_offer else {}
 
     @property
     def sweeps(self) -> list[Comment]:
@@ -70,20 +86,9 @@ class Triage:
         return self._by_people(self.pull.comments)
 
     @cached_property
-    def answers(self) -> dict[str, tuple[Comment, Marker]]:
-        """Our answers, by the id of the comment that each answers."""
-        found = reversed(list(marked(self.pull.comments)))
-        return {marker.to: (c, marker) for c, marker in found if marker.kind == "answer"}
-
-    @cached_property
-    def retired(self) -> dict[str, Ending]:
-        """Our offers that the thread has since overtaken, by the id of the comment answered."""
-        return {
-            asked: why
-            for thread in self.pull.threads
-            if any(map(self._is_on_offer, thread.comments))
-            for asked, why in self._overtaken(self._dialogue(thread))
-        }
+    def answers(self) -> dict[str, Answer]:
+        """Ours, by the id of the comment that each answers."""
+        return answers_in(self.pull)
 
     def is_writer(self, comment: Comment) -> bool:
         return self._cast.is_writer(comment)
@@ -91,26 +96,6 @@ class Triage:
     def left_behind(self, comment: Comment) -> bool:
         """On a first run: the review went on long after this comment."""
         return self.memory is None and self._last_activity - comment.created > _LEFT_BEHIND
-
-    def _overtaken(self, dialogue: Dialogue) -> Iterator[tuple[str, Ending]]:
-        offered = {i for i, c in enumerate(dialogue.comments) if self._is_on_offer(c)}
-        endings = dict(dialogue.reading.endings)
-        for ask in dialogue.reading.asks:
-            endings |= dict.fromkeys(sorted(offered.intersection(ask.turns))[:-1], Ending.REPLACED)
-        return ((dialogue.comments[i].id, endings[i]) for i in offered if i in endings)
-
-    def _thread_verdicts(self, thread: Thread) -> Iterator[Verdict]:
-        people = self._by_people(thread.comments)
-        if not people:
-            yield Skip(thread, thread.comments[0], Reason.AUTOMATED)
-        elif commanded := self._command_verdict(thread, people):
-            yield commanded
-        elif obstacle := self._obstacle(thread):
-            yield Skip(thread, thread.comments[0], obstacle)
-        elif asks := (dialogue := self._dialogue(thread)).reading.asks:
-            yield from (self._unprompted(thread, dialogue, ask) for ask in asks)
-        else:
-            yield self._silence(thread, dialogue, thread.comments[0])
 
     def _command_verdict(self, thread: Thread, people: list[Comment]) -> Verdict | None:
         """Only the thread's latest command counts."""
@@ -198,7 +183,7 @@ class Triage:
         asker, unread = dialogue.asker(ask), dialogue.reading.unread
         if ask.turns[-1] in dialogue.commands or not self._is_on_offer(asker):
             return False
-        if self.answers[asker.id][1].asked != digest(asker.body):
+        if self.answers[asker.id].marker.asked != digest(asker.body):
             return True
         if not self.has_model or unread is None or self.memory is None:
             return False
@@ -249,8 +234,7 @@ class Triage:
         return comment.id in self.answers or outcome is Reason.ANSWERED or passed_over
 
     def _is_on_offer(self, comment: Comment) -> bool:
-        offer = self.answers[comment.id][1].offer if comment.id in self.answers else None
-        return offer is not None and offer.state == "offered"
+        return comment.id in self.answers and self.answers[comment.id].is_open
 
     def _by_people(self, comments: Iterable[Comment]) -> list[Comment]:
         return [c for c in comments if not c.automated and self._cast.is_heard(c)]

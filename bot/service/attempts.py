@@ -10,7 +10,7 @@ from functools import partial
 from bot.forges.protocol import Gone, Unavailable
 from bot.review.reasons import Reason
 from bot.review.report import Report
-from bot.review.triage import Skip
+from bot.review.verdicts import Skip
 from bot.service.job import Job
 from bot.service.metrics import Metrics
 from models.errors import NitmendError

@@ -12,7 +12,7 @@ from prometheus_client import (
 )
 
 from bot.review.report import Report
-from bot.review.triage import Skip
+from bot.review.verdicts import Skip
 
 _JOB_BUCKETS = (0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 from urllib.parse import urlencode
 
-from tests.fakes import git
+from tests.fakes import git, github_commits
 from tests.fakes.github_graphql import GraphQL
 from tests.fakes.github_merging import Merging
 from tests.fakes.github_pull import BOT, FakePull, user
@@ -15,6 +15,7 @@ REPO = "/repos/{owner}/{repo}"
 PULL = REPO + "/pulls/{pull_number}"
 ISSUE = REPO + "/issues/{issue_number}"
 _UNDESCRIBED = {
+    *github_commits.ROUTES,
     ("GET", REPO + "/collaborators"),
     ("GET", REPO + "/pulls/comments/{comment_id}/reactions"),
     ("DELETE", PULL + "/reviews/{review_id}"),
@@ -26,7 +27,7 @@ class _Pull(Merging, FakePull):
     pass
 
 
-class FakeGitHub(GraphQL, Loopback):
+class FakeGitHub(github_commits.GitHubCommits, GraphQL, Loopback):
     def __init__(self, schema=None, *, enterprise=False):
         super().__init__()
         self.schema = schema
@@ -121,7 +122,8 @@ class FakeGitHub(GraphQL, Loopback):
 
     @route("GET", PULL)
     def pull(self, request, *address):
-        return self._pull(*address).as_json()
+        pull = self._pull(*address)
+        return pull.as_json() | {"maintainer_can_modify": pull.open_to_maintainers}
 
     @route("GET", PULL + "/files")
     def files(self, request, *address):

@@ -21,6 +21,8 @@ def timestamp(moment=None):
 
 
 class FakePull:
+    branch, open_to_maintainers = "main", False
+
     def __init__(self, forge, number, files, base, author, head_repository):
         self.forge, self.number, self.author = forge, number, author
         self.url = f"{forge.url}/{forge.repository}/pull/{number}"
@@ -176,7 +178,7 @@ class FakePull:
         return found
 
     def as_json(self):
-        source = {"full_name": self.head_repository}
+        source = {"full_name": self.head_repository, "default_branch": "trunk"}
         return {
             "number": self.number,
             "html_url": self.url,
@@ -184,7 +186,7 @@ class FakePull:
             "user": user(self.author),
             "updated_at": timestamp(self.updated),
             "labels": [{"name": name} for name in self.labels],
-            "head": {"sha": self.head, "ref": "main", "repo": source},
+            "head": {"sha": self.head, "ref": self.branch, "repo": source},
             "base": {"ref": "main", "repo": {"full_name": self.forge.repository}},
         }
 

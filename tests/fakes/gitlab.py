@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import count
 
 from tests.fakes import git, gitlab_notes
+from tests.fakes.gitlab_commits import GitLabCommits
 from tests.fakes.gitlab_drafts import DraftNotes
 from tests.fakes.gitlab_merge_request import FakeMergeRequest
 from tests.fakes.loopback import Loopback, Refusal, Response, route
@@ -13,7 +14,7 @@ REQUEST = PROJECT + "/merge_requests/{iid}"
 LEVELS = {"guest": 10, "read": 20, "write": 30, "maintain": 40, "admin": 50}
 
 
-class FakeGitLab(DraftNotes, Loopback):
+class FakeGitLab(GitLabCommits, DraftNotes, Loopback):
     def __init__(self, *, root=""):
         """`root` is the path under which a self-managed instance is served."""
         super().__init__()

@@ -12,6 +12,8 @@ def timestamp(moment=None):
 
 
 class FakeMergeRequest:
+    branch, open_to_maintainers = "topic", False
+
     def __init__(self, forge, number, files, base, author):
         self.forge, self.number, self.author = forge, number, author
         self.url = f"{forge.url}{forge.root}/{forge.repository}/-/merge_requests/{number}"
@@ -20,6 +22,7 @@ class FakeMergeRequest:
         self.base, self.files = git.as_bytes(base or {}), {}
         self.base_sha = git.commit_id(number, "base")
         forge.commits[self.base_sha] = self.base
+        self.source_project_id = forge.project_id
         self.old_paths = {}
         """The base's path for each renamed file."""
         self.notes, self.versions, self.resolved, self.labels = [], [], set(), []
@@ -206,6 +209,10 @@ class FakeMergeRequest:
             "id": 6_000_000 + self.number,
             "iid": self.number,
             "project_id": self.forge.project_id,
+            "target_project_id": self.forge.project_id,
+            "source_project_id": self.source_project_id,
+            "source_branch": self.branch,
+            "allow_collaboration": self.open_to_maintainers,
             "web_url": self.url,
             "state": "opened" if self.state == "open" else self.state,
             "author": self.forge.user(self.author),

@@ -8,6 +8,7 @@ from urllib.parse import quote
 from bot.forges.facts import Comment, PullRequest, Thread
 from bot.forges.github import payloads
 from bot.forges.github.api import GitHubApi, Json
+from bot.forges.github.commit import GitHubBranch
 from bot.forges.github.payloads import IN_CONVERSATION, ON_CODE, REVIEW_BODY
 from bot.forges.github.reviews import PendingReviews
 from bot.forges.github.threads import ThreadStates, thread_states
@@ -80,6 +81,12 @@ class GitHubPull:
 
     def can_write(self, account: str) -> bool:
         return self._writers.includes(account)
+
+    def is_member(self, account: str) -> bool:
+        return self._writers.is_member(account)
+
+    def branch(self) -> GitHubBranch:
+        return GitHubBranch(self._api, self._api.get(self._pull))
 
     def file(self, path: str, commit: str) -> bytes | None:
         return self._content(path, ref=commit)

@@ -21,6 +21,9 @@ class Writers:
         members = (item for item in comments if item.get("author_association") in _MEMBERS)
         self._members.update(map(payloads.login, members))
 
+    def is_member(self, account: str) -> bool:
+        return account in self._members or self.includes(account)
+
     def includes(self, account: str) -> bool:
         # The association only stands in: a member may be read-only, or hide their membership.
         if self._api.is_anonymous:

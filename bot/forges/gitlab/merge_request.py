@@ -12,6 +12,7 @@ from bot.forges.facts import Account, Comment, PullRequest, Spot, Thread
 from bot.forges.gitlab import payloads
 from bot.forges.gitlab.accounts import Accounts
 from bot.forges.gitlab.api import GitLabApi, Json, project_path
+from bot.forges.gitlab.commit import GitLabBranch
 from bot.forges.gitlab.drafts import DraftNotes
 from bot.forges.gitlab.members import Members
 from bot.forges.gitlab.positions import Anchors
@@ -20,7 +21,7 @@ from bot.forges.protocol import MAX_FILE_BYTES, Draft, Forbidden, Gone, Patientl
 from bot.settings import REPOSITORY_FILE
 from models.revise.lines import Span
 
-DEVELOPER = 30
+REPORTER, DEVELOPER = 20, 30
 _BARE_SUGGESTION = re.compile(r"^`{3,}suggestion$", re.MULTILINE)
 
 Discussion = tuple[str, list[Json]]
@@ -84,6 +85,12 @@ class GitLabMergeRequest:
 
     def can_write(self, account: str) -> bool:
         return self._members.level(account) >= DEVELOPER
+
+    def is_member(self, account: str) -> bool:
+        return self._members.level(account) >= REPORTER
+
+    def branch(self) -> GitLabBranch:
+        return GitLabBranch(self._api, self._api.get(self._path), self._about_project())
 
     def file(self, path: str, commit: str) -> bytes | None:
         # GitLab applies no suggestion to a notebook.

@@ -1,0 +1,1 @@
+"""Putting many suggestions into a set of files at once. Knows no forge."""

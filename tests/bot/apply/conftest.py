@@ -1,0 +1,1 @@
+from tests.bot.forges.conftest import forge, gitlab  # noqa: F401
