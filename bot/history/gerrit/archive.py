@@ -68,7 +68,7 @@ class MergedChange:
 
     def file(self, path: str, commit: str) -> bytes | None:
         stored = self.repository.read(f"{commit}:{path}")
-        return stored and stored.content
+        return None if stored is None else stored.content
 
     def can_write(self, account: str) -> bool:
         """A mirror does not say, so every reviewer counts."""
