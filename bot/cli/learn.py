@@ -23,6 +23,7 @@ from models.errors import NitmendError
 
 _WORTH_SAYING = 5
 _LOG_EVERY = 25
+_MAX_LOG_LINES = 40
 
 
 @click.command("learn")
@@ -85,15 +86,17 @@ def command(
         click.get_current_context().call_on_close(mirror.close)
     else:
         archive = open_repository(repo, settings, longest_wait=max_wait, sleep=sleep).archive()
+    unit = "Changes" if isinstance(archive, GerritArchive) else "Pull requests"
     choices = Choices(since and since.replace(tzinfo=UTC), limit, context, all_reviewers)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, disable=not console.is_terminal) as progress:
-        task = progress.add_task("Pull requests", total=None)
+        task = progress.add_task(unit, total=None)
         bar = partial(progress.track, task_id=task)
-        tally = learn(archive, out, settings, choices, bar if console.is_terminal else _logged)
+        track = bar if console.is_terminal else partial(_logged, unit)
+        tally = learn(archive, out, settings, choices, track)
     if isinstance(archive, GerritArchive) and archive.unreadable_notes:
         console.print(f"Warning: notes not in Gerrit's JSON form: {archive.unreadable_notes:,}.")
-    click.echo(json.dumps(_as_json(tally, out)) if as_json else _as_text(tally, out))
+    click.echo(json.dumps(_as_json(tally, out)) if as_json else _as_text(tally, out, unit))
     if tally.failures:
         raise NitmendError(" ".join([*tally.failures[-3:], "The next run resumes there."]))
 
@@ -108,11 +111,11 @@ def _names_folder(repo: str) -> bool:
     return folder.is_dir() and ("/" not in repo.rstrip("/") or (folder / "HEAD").is_file())
 
 
-def _logged(pulls: Sequence[Closed]) -> Iterator[Closed]:
+def _logged(unit: str, pulls: Sequence[Closed]) -> Iterator[Closed]:
     """Progress for a log, where a bar would show only at the end."""
     for done, pull in enumerate(pulls):
-        if done % _LOG_EVERY == 0:
-            click.echo(f"Pull requests: {done:,} of {len(pulls):,}", err=True)
+        if done % max(_LOG_EVERY, len(pulls) // _MAX_LOG_LINES) == 0:
+            click.echo(f"{unit}: {done:,} of {len(pulls):,}", err=True)
         yield pull
 
 
@@ -130,10 +133,10 @@ def _as_json(tally: Tally, out: Path) -> dict[str, object]:
     }
 
 
-def _as_text(tally: Tally, out: Path) -> str:
+def _as_text(tally: Tally, out: Path, unit: str) -> str:
     unclear = tally.unattributed.total()
     lines = [
-        f"Pull requests mined: {tally.pulls:,}",
+        f"{unit} mined: {tally.pulls:,}",
         f"Comments added: {tally.changed + tally.unchanged + unclear:,} "
         f"({tally.changed:,} led to a change, {tally.unchanged:,} to none"
         + (f", {unclear:,} unclear)" if unclear else ")"),

@@ -62,6 +62,9 @@ def mine(
         on_file = [other for other in placed if other.file == each.file]
         request = _request(each, kept[:index], versions)
         fate, edits = _answer(each, on_file, versions)
+        own = each.remark.suggestion
+        if own and fate == "ignored" and own.was_downvoted(pull, remarks.has_a_say):
+            fate = "downvoted"
         revised = _revised(request, edits)
         yield Example(
             id=f"{archive.name}/{closed.number}/{each.remark.comment.id}",
@@ -84,7 +87,7 @@ def _locate(remark: Remark, versions: Versions) -> _Located | Omission:
     if (span := versions.reviewed_span(place)) is None:
         return Omission.MISPLACED
     later = place.later or versions.merged(reviewed)
-    asks = bool(remark.offer) or holds_suggestion(remark.text) or asks_for_change(remark.text)
+    asks = bool(remark.suggestion) or holds_suggestion(remark.text) or asks_for_change(remark.text)
     claim = Claim(span, remark.text, tuple(span.of(versions.lines(reviewed))))
     remains = later is not None and bool(versions.text(later))
     return _Located(remark, claim, reviewed, later if remains else None, asks)
@@ -109,14 +112,14 @@ def _request(it: _Located, earlier: list[_Located], versions: Versions) -> Reque
 
 def _answer(it: _Located, on_file: list[_Located], versions: Versions) -> tuple[str, _Edits]:
     """What became of Nitmend's suggestion, if it made one, and the author's edits."""
-    offer, fate = it.remark.offer, "ignored"
     edits = _outcome(it, it.later, on_file, versions) if it.later else Doubt.FILE_REMOVED
-    if offer is None:
+    if it.remark.suggestion is None:
         return "", edits
-    if it.later:
-        all_edits = versions.edits(it.reviewed, it.later)
-        fate, edits = _with_offer(offer, versions.lines(it.reviewed), edits, all_edits)
-    return "downvoted" if fate == "ignored" and offer.state == "downvoted" else fate, edits
+    if it.later is None:
+        return "ignored", edits
+    offer = it.remark.suggestion.offer_in(it.remark.place.path)
+    all_edits = versions.edits(it.reviewed, it.later)
+    return _with_offer(offer, versions.lines(it.reviewed), edits, all_edits)
 
 
 def _revised(request: Request, edits: _Edits) -> str | Doubt:

@@ -7,8 +7,9 @@ from functools import cached_property
 from bot.forges.facts import Comment
 from bot.history.facts import PastThread, Place
 from bot.history.omissions import Omission
+from bot.history.own_suggestions import OwnSuggestion, own_suggestions
 from bot.review.commands import command_in
-from bot.review.markers import Marker, Offer, marker_of
+from bot.review.markers import Marker, marker_of
 from bot.settings import Policy
 from models.revise.request import Role, Turn
 
@@ -18,7 +19,7 @@ class Remark:
     comment: Comment
     text: str
     place: Place
-    offer: Offer | None
+    suggestion: OwnSuggestion | None
     omission: Omission | None
     """Set where it gets no row. It may still be the cause of a change."""
     thread: PastThread
@@ -41,18 +42,21 @@ class Remarks:
             return Omission.NO_LINES
         if self.policy.ignores_path(place.path):
             return Omission.IGNORED_PATH
-        answered = next((c for c in thread.comments if c.id in self._offers), root)
+        answered = next((c for c in thread.comments if c.id in self._suggestions), root)
         command = command_in(answered.body)
         # A bare `/nitmend` asks for what the thread asks for.
         comment = root if command and not command.instruction else answered
         text = _request_in(comment)
         omission = self._omission(comment) or (None if text.strip() else Omission.NO_COMMENT)
-        return Remark(comment, text, place, self._offers.get(answered.id), omission, thread)
+        return Remark(comment, text, place, self._suggestions.get(answered.id), omission, thread)
 
     def conversation(self, thread: PastThread) -> tuple[Turn, ...]:
         """Less Nitmend's own comments, and internal notes."""
         said = (c for c in thread.comments if not c.internal and not self._marker(c))
         return tuple(Turn(self._role(comment), comment.body) for comment in said)
+
+    def has_a_say(self, account: str) -> bool:
+        return account == self.author or self.can_write(account)
 
     def _role(self, comment: Comment) -> Role:
         if comment.automated:
@@ -77,9 +81,8 @@ class Remarks:
         return marker_of(replace(comment, automated=True)) if ours else None
 
     @cached_property
-    def _offers(self) -> dict[str, Offer]:
-        markers = (self._marker(c) for thread in self.threads for c in thread.comments)
-        return {marker.to: marker.offer for marker in markers if marker and marker.offer}
+    def _suggestions(self) -> dict[str, OwnSuggestion]:
+        return own_suggestions(self.threads, self._marker)
 
 
 def _request_in(comment: Comment) -> str:

@@ -45,7 +45,9 @@ class Example:
         return self.revised if self.later is None else self.later
 
     def fate(self, revised: str) -> Fate:
-        return fate(self.request.source, revised, self.outcome)
+        """After a thumbs-down, only the author's very edit counts: that was not the one refused."""
+        found = fate(self.request.source, revised, self.outcome)
+        return Fate.OTHER if found is Fate.FURTHER and self.suggestion == "downvoted" else found
 
 
 def read_history(path: Path | str) -> Iterator[Example]:

@@ -56,6 +56,37 @@ def test_the_row_is_for_the_comment_that_was_answered(forge, learn):
     assert (row.request.comment, row.suggestion) == (RENAME, "applied")
 
 
+@pytest.mark.parametrize("runs_again", [True, False])
+def test_a_thumbs_down_from_the_author_or_a_writer_is_recorded(forge, learn, runs_again):
+    for account in "contributor", "maintainer", "stranger":
+        pull = forge.open_pull({"shop.py": SOURCE})
+        pull.comment_on("shop.py", 7, REMOVE)
+        answer(pull)
+        pull.thumbs_down(pull.answers[0], by=account)
+        if runs_again:
+            answer(pull)
+        pull.merge()
+    assert [row.suggestion for row in learn(forge)] == ["downvoted", "downvoted", "ignored"]
+
+
+@pytest.mark.parametrize(
+    ("taken", "recorded"), [((0, 1), "applied"), ((0,), "ignored"), ((1,), "ignored")]
+)
+def test_an_edit_in_two_places_is_applied_only_if_both_are(forge, learn, taken, recorded):
+    def text(renamed):
+        first, second = ("count" if place in renamed else "n" for place in (0, 1))
+        steps = "".join(f"    step({number})\n" for number in range(120))
+        return f"def total(items):\n    {first} = len(items)\n{steps}    return {second}\n"
+
+    pull = forge.open_pull({"shop.py": text(())})
+    pull.comment_on("shop.py", 2, RENAME)
+    answer(pull)
+    assert len(pull.answers) == 2
+    pull.push({"shop.py": text(taken)})
+    pull.merge()
+    assert [row.suggestion for row in learn(forge)] == [recorded]
+
+
 @pytest.mark.parametrize("version", [1, 99])
 def test_an_outsiders_copy_of_a_marker_counts_for_nothing(forge, learn, version):
     pull = forge.open_pull({"shop.py": SOURCE})
