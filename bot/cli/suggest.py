@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from bot.toolkit import Toolkit
 from models.errors import NitmendError
 from models.revise.lines import split_lines
 from models.revise.records import read_requests
-from models.revise.request import Request
+from models.revise.request import Request, Turn
 from models.revise.reviser import MAX_SOURCE_CHARACTERS
 
 _MAX_UTF8_BYTES = 4 * MAX_SOURCE_CHARACTERS
@@ -29,24 +30,39 @@ def _suggester(settings: Settings) -> Suggester:
     )
 
 
-def _from_file(path: Path, lines: str, comment: str) -> Request:
+def _read(path: Path) -> str:
     try:
         if path.stat().st_size > _MAX_UTF8_BYTES:
             raise NitmendError(
                 f"{path} is over {MAX_SOURCE_CHARACTERS:,} characters. Name a smaller file."
             )
-        source = path.read_bytes().decode("utf-8")
+        return path.read_bytes().decode("utf-8")
     except OSError as error:
         raise NitmendError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     except UnicodeDecodeError as error:
         raise NitmendError(f"{path} is not UTF-8 text. Convert it, or name another.") from error
+
+
+def _reply(text: str) -> Turn:
+    by, colon, body = text.partition(":")
+    is_authors = colon and by.strip().lower() == "author"
+    return Turn("author", body.strip()) if is_authors else Turn("reviewer", text)
+
+
+def _from_files(
+    path: Path, lines: str, comment: str, replies: Sequence[str], others: Sequence[Path]
+) -> Request:
+    source = _read(path)
     span = re.fullmatch(r"L?(\d{1,9})(?:\s*(?:[-:,]|\.\.)\s*L?(\d{1,9}))?", lines.strip())
     if span is None:
         raise NitmendError(f"Cannot read --lines {lines!r}. Write it as 12 or 12-15.")
     first, last, length = int(span[1]), int(span[2] or span[1]), len(split_lines(source))
     if not 1 <= first <= last <= length:
         raise NitmendError(f"{path} has {length} lines. Give --lines within them, lowest first.")
-    return Request(path.as_posix(), source, first, last, comment)
+    texts = {other: _read(other) for other in others}
+    files = {other.as_posix(): text for other, text in texts.items() if not other.samefile(path)}
+    thread = tuple(map(_reply, replies))
+    return Request(path.as_posix(), source, first, last, comment, thread=thread, files=files)
 
 
 def _json_line(key: object, verdict: Verdict, explain: bool) -> str:
@@ -94,6 +110,9 @@ def _show(request: Request, verdict: Verdict, explain: bool) -> None:
             say(f"  {step}", "dim")
     if verdict.revised is not None and (verdict.post or explain):
         show_change(Change(request.path, request.source, verdict.revised), console)
+        for path, revised in verdict.proposal.files.items():
+            say(path, "cyan")
+            show_change(Change(path, request.files[path], revised), console)
         if verdict.proposal.caveat:
             say(verdict.proposal.caveat, "yellow")
 
@@ -102,6 +121,19 @@ def _show(request: Request, verdict: Verdict, explain: bool) -> None:
 @click.argument("file", required=False, type=click.Path(path_type=Path))
 @click.option("--lines", "--line", metavar="N[-M]", help="The commented lines of FILE, from 1.")
 @click.option("--comment", help="The reviewer's comment on them.")
+@click.option(
+    "--reply",
+    "replies",
+    multiple=True,
+    help="A reply to it. Start the author's with `author:`. Repeat for more.",
+)
+@click.option(
+    "--other",
+    "others",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="Another file of the pull request, which the edit may reach. Repeat for more.",
+)
 @click.option(
     "--batch", metavar="FILE", help="Answer each request in a file, or `-`, as JSON lines."
 )
@@ -114,6 +146,8 @@ def command(
     file: Path | None,
     lines: str | None,
     comment: str | None,
+    replies: tuple[str, ...],
+    others: tuple[Path, ...],
     batch: str | None,
     explain: bool,
     as_json: bool,
@@ -129,7 +163,7 @@ def command(
     thread (the replies, or the whole thread) and files (the pull request's others).
     """
     one = (file, lines, comment)
-    if batch is not None and one == (None, None, None):
+    if batch is not None and one == (None, None, None) and not (replies or others):
         settings = load_settings(**flags)
         suggester = _suggester(settings)
 
@@ -139,7 +173,7 @@ def command(
         for line in in_order(answer, read_requests(batch), rows_at_once(settings)):
             click.echo(line)
     elif batch is None and file is not None and lines is not None and comment is not None:
-        request = _from_file(file, lines, comment)
+        request = _from_files(file, lines, comment, replies, others)
         verdict = _suggester(load_settings(**flags)).decide(request)
         if as_json:
             click.echo(_json_line(request.path, verdict, explain))

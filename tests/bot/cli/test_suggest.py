@@ -104,9 +104,18 @@ def test_one_file_is_shown_as_a_diff_and_left_alone(tmp_path):
     assert (tmp_path / "shop.py").read_text() == SOURCE
 
 
+def test_one_file_takes_replies(tmp_path):
+    (tmp_path / "shop.py").write_text(SOURCE)
+    asked = "suggest", tmp_path / "shop.py", "--lines", "7", "--comment", REMOVE, "--json"
+    replies = "Agreed.", "Never mind, ignore me.", "Author: Done."
+    posts = [json_lines(invoke(main, *asked, "--reply", each))[0]["post"] for each in replies]
+    assert posts == [True, False, False]
+
+
 class TestRecalibration:
-    def trained(self, folder, count, later):
-        rows = [request(n, 7, REMOVE) | {"revised": SOURCE, "later": later} for n in range(count)]
+    def trained(self, folder, count, later, comment=REMOVE, line=7, **fields):
+        outcome = {"revised": SOURCE, "later": later, **fields}
+        rows = [request(n, line, comment) | outcome for n in range(count)]
         history = write_json_lines(folder / "history.jsonl", rows)
         return invoke(main, "train", "ranker", history, "--out", folder / "ranker")
 
@@ -118,6 +127,13 @@ class TestRecalibration:
         [before] = json_lines(batch(removal))
         [after] = json_lines(batch(removal, env={"NITMEND_RANKER": str(tmp_path / "ranker")}))
         assert (after["confidence"] > before["confidence"], after["post"]) == (adopts, adopts)
+
+    @pytest.mark.parametrize(("recorded", "posted"), [("ignored", True), ("downvoted", False)])
+    def test_a_thumbs_down_counts_against_an_edit(self, batch, tmp_path, recorded, posted):
+        further = RENAMED.replace("len(items)", "len(items or ())")
+        self.trained(tmp_path, 60, further, RENAME, 2, suggestion=recorded)
+        environment = {"NITMEND_RANKER": str(tmp_path / "ranker")}
+        assert json_lines(batch(request(1, 2, RENAME), env=environment))[0]["post"] == posted
 
     def test_a_short_history_leaves_the_threshold_alone(self, tmp_path):
         result = self.trained(tmp_path, 43, REMOVED)

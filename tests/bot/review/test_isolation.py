@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 
 import pytest
 
@@ -11,7 +12,8 @@ from bot.review.guard import guarded
 from bot.review.in_order import in_order
 from bot.review.reasons import Reason
 from eval.cli.main import main as bot_eval
-from models.revise.reviser import Reviser
+from models.revise.request import Proposal
+from models.revise.reviser import Choice, Reviser
 from tests.bot.driver import REMOVE, RENAME, SOURCE, codes, run
 from tests.eval.backtest.rows import MATCH, NO_CHANGE
 from tests.support import invoke, json_lines, write_json_lines
@@ -56,6 +58,22 @@ def test_in_a_backtest(tmp_path, broken_removals):
     result = invoke(bot_eval, "backtest", rows, "--out", tmp_path / "page.html", "--json")
     figures = json.loads(result.stdout)
     assert (figures["silent"], figures["adopted"]) == ({"fault": 1}, 1)
+
+
+def test_a_row_that_passes_its_time_limit_holds_up_no_other(tmp_path, monkeypatch):
+    def endless(self, request, **options):
+        while request.comment == REMOVE:
+            time.sleep(0.01)
+        return Choice(Proposal(MATCH["revised"], 1.0, "", ""))
+
+    monkeypatch.setattr(Reviser, "choose", endless)
+    rows = write_json_lines(tmp_path / "rows.jsonl", [MATCH, NO_CHANGE, MATCH])
+    invoke(main, "suggest", "--batch", write_json_lines(tmp_path / "warm-up.jsonl", [MATCH]))
+    monkeypatch.setenv("NITMEND_TIME_LIMIT", "1")
+    _, late, answered = json_lines(invoke(main, "suggest", "--batch", rows))
+    assert (late["reason"], answered["post"]) == (Reason.TIMED_OUT.value, True)
+    result = invoke(bot_eval, "backtest", rows, "--out", tmp_path / "page.html", "--json")
+    assert json.loads(result.stdout)["silent"] == {"timed_out": 1}
 
 
 def test_work_that_passes_its_time_limit_is_stopped(caplog):
