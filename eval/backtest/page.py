@@ -31,7 +31,9 @@ def backtest_page(figures: Figures) -> str:
         figures=figures,
         dates=sorted(case.date for case in replay.cases if case.date),
         scores=[figures.at(threshold) for threshold in thresholds],
-        precision_chart=precision_chart(figures.curve, advised.threshold),
+        precision_chart=precision_chart(
+            figures.curve, advised.threshold, x_title="Comments answered", y_title="Answers adopted"
+        ),
         tone=tone,
         tone_chart=line_chart(
             list(tone.periods), shares, x_title=tone.unit, y_title="Share of comments"

@@ -15,17 +15,23 @@ _AXIS_ENDS = (0.05, 0.1, 0.25, 0.5, 0.75, 1.0)
 _Ticks = Sequence[tuple[str, float]]
 
 
-def precision_chart(points: Sequence[Point], threshold: float | None) -> Markup:
+def precision_chart(
+    points: Sequence[Point],
+    threshold: float | None,
+    *,
+    x_title: str = "Coverage",
+    y_title: str = "Precision",
+) -> Markup:
     """Precision against coverage, with a ring on the point that `threshold` gives."""
     end = _axis_end(point.coverage for point in points)
     reached = [p for p in points if threshold is not None and p.threshold >= threshold]
     marks = [(f"threshold {threshold:.2f}", p.coverage / end, p.precision) for p in reached[-1:]]
     shown = {*points[:: len(points) // _MAX_POINTS + 1], *points[-1:], *reached[-1:]}
     return _chart(
-        {"Precision": sorted((p.coverage / end, p.precision) for p in shown)},
-        x_title="Coverage",
+        {y_title: sorted((p.coverage / end, p.precision) for p in shown)},
+        x_title=x_title,
         x_ticks=_percent_ticks(end),
-        y_title="Precision",
+        y_title=y_title,
         y_ticks=_percent_ticks(1),
         mark=next(iter(marks), None),
     )

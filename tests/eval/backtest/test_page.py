@@ -23,7 +23,7 @@ def test_the_figures_the_advice_and_the_chart(show):
     ]
     assert figures == ["65", "63", "61", "0"]
     threshold = page.inner_text("#advice").removeprefix("Set min_confidence = ")[:4]
-    chart = page.get_by_role("img", name="Precision against coverage")
+    chart = page.get_by_role("img", name="Answers adopted against comments answered")
     assert chart.locator(".mark").text_content().strip() == f"threshold {threshold}"
     assert threshold in page.inner_text("#thresholds .chosen")
     assert chart.bounding_box()["width"] > 300
