@@ -48,6 +48,10 @@ class Offer(Trace, frozen=True):
     state: State = "offered"
     further: tuple[Trace, ...] = ()
     """The other places that a diff shows."""
+    made_on: str = ""
+    """The head at the time. Markers of version 1 lack it."""
+    span: tuple[int, int] | None = None
+    """The lines of that commit that a one-click suggestion replaces."""
 
     @property
     def traces(self) -> tuple[Trace, ...]:

@@ -46,7 +46,7 @@ class Proposer:
         if verdict.silence:
             confidence = None if verdict.threshold is None else verdict.confidence
             return attempt.skip(verdict.silence, verdict.detail, confidence)
-        outcome = suggestion_for(attempt, request, verdict.proposal, self.files)
+        outcome = suggestion_for(attempt, request, verdict.proposal, self.files, self.head)
         if isinstance(outcome, Suggestion) and self._is_offered(attempt, outcome):
             return attempt.skip(Reason.ALREADY_OFFERED)
         return outcome

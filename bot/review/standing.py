@@ -8,6 +8,7 @@ from functools import partial
 from bot.forges.facts import Comment, Position, PullRequest
 from bot.forges.protocol import Gone, Reactions, Rejected
 from bot.review import render
+from bot.review.absorbed import is_absorbed
 from bot.review.files import Files
 from bot.review.guard import guarded
 from bot.review.markers import Offer, State, with_marker, without_marker
@@ -157,7 +158,11 @@ def _state_at(head: str, part: Posted, files: Files) -> State | None:
         return None
     if found == "outdated":
         # Lines that were taken and then worked on further were still taken.
-        return None if offer.state == "applied" else "outdated"
+        if offer.state != "offered":
+            return None
+        judge_again = partial(is_absorbed, part, _offered_text(part), files, head)
+        taken = guarded(judge_again, part.comment.url, _SECONDS_TO_TRACK) is True
+        return "applied" if taken else "outdated"
     current = thread.anchor.position is not Position.OUTDATED
     clickable = current and render.is_clickable(_offered_text(part))
     return "offered" if clickable or not offer.one_click else "outdated"

@@ -28,6 +28,7 @@ class Suggestion:
     places: tuple[Place, ...]
     """Empty where the edit can only be shown as a diff."""
     reach: int
+    head: str
 
     @property
     def change(self) -> Change:
@@ -77,12 +78,15 @@ class Suggestion:
         return self.thread if place.in_thread else Spot(place.change.path, place.block.span)
 
     def _marker(self, part: int, trace: Trace, *further: Trace) -> Marker:
+        span = self.places[part].block.span if self.places else None
         offer = Offer(
             **dict(trace),
             further=further,
             change=self.identity,
             one_click=bool(self.places),
             in_thread=not self.places or self.places[part].in_thread,
+            made_on=self.head,
+            span=None if span is None else (span.first, span.last),
         )
         asked, parts = digest(self.comment.body), len(self._texts)
         return Marker(
@@ -91,7 +95,7 @@ class Suggestion:
 
 
 def suggestion_for(
-    attempt: Attempt, request: Request, proposal: Proposal, files: PullFiles
+    attempt: Attempt, request: Request, proposal: Proposal, files: PullFiles, head: str
 ) -> Suggestion | Skip:
     """`request.files` must hold each other file that the proposal changes."""
     if not all(path in request.files for path in proposal.files):
@@ -117,6 +121,7 @@ def suggestion_for(
         caveat=proposal.caveat,
         places=places_for([(c, ground(c.path)) for c in changes]) if anchor.span else (),
         reach=files.reach,
+        head=head,
     )
     forms = (suggestion, suggestion.as_diff())
     return next((form for form in forms if form.can_be_posted), attempt.skip(Reason.UNPOSTABLE))

@@ -70,6 +70,9 @@ def test_ten_nits_take_one_review_and_one_command(forge, checkout):
     subprocess.run(their_tests, check=True)
     assert {path: (checkout / path).read_text() for path in project.FILES} == project.MENDED
     assert "Applied 0 in 0 files, 10 already there" in apply(pull)
+    pull.push(project.MENDED)
+    run(pull)
+    assert "10 offered, 10 applied" in pull.summary
 
 
 def test_ours_and_a_reviewers_own_go_in_beside_local_changes(pull, file, monkeypatch):
@@ -101,6 +104,16 @@ def test_a_diff_reply_is_found_again_after_a_push(forge, checkout):
     apply(pull)
     renamed = source.replace("n = ", "count = ").replace("return n", "return count")
     assert (checkout / "a.py").read_text() == f"import os\n\n\n{renamed}"
+
+
+def test_a_line_that_is_rewritten_otherwise_does_not_count_as_applied(pull):
+    pull.comment_on("src/shop.py", 7, REMOVE)
+    pull.comment_on("src/shop.py", 2, RENAME)
+    run(pull)
+    otherwise = RENAMED.replace("count", "size").replace('print("adding up")', "log.debug(prices)")
+    pull.push({"src/shop.py": otherwise})
+    run(pull)
+    assert "0 applied, 2 outdated" in pull.summary
 
 
 def test_what_the_branch_already_has_is_not_added_again(pull, file):
