@@ -6,15 +6,18 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-_MINUTE = 60
+_MARGIN = 1
+"""Seconds. The forge counts a comment a little later than we send it."""
 
 
 class Pace:
-    def __init__(self, sleep: Callable[[float], None], *, gap: float, per_minute: int) -> None:
-        """`gap` is the seconds between two writes, and `per_minute` counts new comments."""
+    def __init__(
+        self, sleep: Callable[[float], None], *, gap: float, comments: int, within: float
+    ) -> None:
+        """`gap` seconds between two writes, and at most so many new `comments` in `within`."""
         self._sleep, self._gap = sleep, gap
-        self._created: deque[float] = deque(maxlen=per_minute)
-        self._per_minute = per_minute
+        self._created: deque[float] = deque(maxlen=comments)
+        self._most, self._within = comments, within + _MARGIN
         self._free_at = self._skew = 0.0
         self._turn = threading.Lock()
 
@@ -22,8 +25,8 @@ class Pace:
     def write(self, comments: int = 0) -> Iterator[None]:
         with self._turn:
             start = self._free_at
-            if (excess := len(self._created) + comments - self._per_minute) > 0:
-                start = max(start, self._created[excess - 1] + _MINUTE)
+            if (excess := len(self._created) + comments - self._most) > 0:
+                start = max(start, self._created[excess - 1] + self._within)
             if (wait := start - self._now()) > 0:
                 self._sleep(wait)
                 # A `sleep` that returns early has let that time pass by its own clock.

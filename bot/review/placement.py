@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations
 
 from bot.forges.diff import hunk_spans, lines_after_removals
 from bot.review.change import Change, Difference
@@ -67,6 +67,14 @@ class Ground:
         in_diff = len(span) <= MAX_NEW_THREAD_LINES and any(h.covers(span) for h in self._hunks)
         return in_diff and self._is_unbroken(span)
 
+    def pieces_of(self, difference: Difference) -> list[Difference]:
+        """Line by line, where the lines pair up and no one suggestion may span them."""
+        old, new = difference.old, difference.new
+        if len(old) != len(new) or self._is_unbroken(old):
+            return [difference]
+        pairs = enumerate(range(old.first, old.last + 1), new.first)
+        return [Difference(Span(line, line), Span(to, to)) for to, line in pairs]
+
     def _is_unbroken(self, span: Span) -> bool:
         """GitHub, where a suggestion replaces its thread's range, commits none over a removal."""
         inner = range(span.first + 1, span.last + 1)
@@ -108,7 +116,7 @@ def _places_in_file(change: Change, ground: Ground) -> list[Place]:
 def _groups(change: Change, ground: Ground) -> list[list[Difference]]:
     """The differences that can share one suggestion."""
     groups: list[list[Difference]] = []
-    for difference in change.differences:
+    for difference in chain.from_iterable(map(ground.pieces_of, change.differences)):
         near = groups and groups[-1][-1].lines_until(difference) <= _NEARBY
         if not (near and ground.takes_thread(groups[-1][0].through(difference).old)):
             groups.append([])

@@ -48,6 +48,8 @@ def signs_between(patch, first, last):
 
 def moved(old, new, first, last):
     """How far lines first..last have moved, or None if any of them has changed."""
+    if old == new:
+        return 0
     matcher = difflib.SequenceMatcher(None, lines_of(old), lines_of(new), autojunk=False)
     for before, after, size in matcher.get_matching_blocks():
         if before < first and last <= before + size:

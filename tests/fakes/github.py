@@ -38,7 +38,7 @@ class FakeGitHub(github_commits.GitHubCommits, GraphQL, Loopback):
         self.token, self.account, self.read_only = "token-for-tests-7f3a", BOT, False
         self.permissions = {"maintainer": "write"}
         self.default_branch, self.commits, self.pulls = {}, {}, {}
-        self.requests_left = 5000
+        self.requests_left, self.comments_an_hour = 5000, 500
         self.ids = count(3_000_000_000)
 
     def open_pull(self, files, *, base=None, author="contributor", head_repository=None):

@@ -52,8 +52,8 @@ class GraphQL:
 
     graphql_schema = SCHEMA
     refuses_mutations = False
-    keeps_retired_fields = True
-    """An earlier release asks for one."""
+    keeps_retired_fields = False
+    """Set it for an earlier release, which asks for one."""
 
     def mutations(self):
         return {

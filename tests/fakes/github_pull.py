@@ -129,6 +129,8 @@ class FakePull:
         if len(self._creations) >= BURST and now - self._creations[-BURST] < BURST_SECONDS:
             throttle = {"resource": "PullRequestReview", "code": "abuse", "field": "base"}
             raise Refusal(422, "Validation Failed", errors=[throttle])
+        if sum(now - then < 3600 for then in self._creations) >= self.forge.comments_an_hour:
+            raise Refusal(403, "You have exceeded a secondary rate limit.")
         self._creations.append(now)
 
     def delete(self, comment):

@@ -10,7 +10,7 @@ from tests.bot.service.harness import Service, wait_until
 from tests.fakes.github import FakeGitHub
 from tests.fakes.gitlab import FakeGitLab
 from tests.released import scenes
-from tests.released.versions import SAMPLES
+from tests.released.versions import SAMPLES, today
 from tests.support import write_json_lines
 
 _JSON_TYPES = {bool: "boolean", int: "number", float: "number", str: "text"}
@@ -33,6 +33,7 @@ def _printed(output):
 def of_reviews(version, folder):
     found = {"demo": _printed(version(folder, "nitmend", "demo", "--json"))}
     with FakeGitHub() as github:
+        github.keeps_retired_fields = version is not today
         found["review"] = fields(scenes.review(version, folder, scenes.reviewed_pull(github)))
         event = event_for(scenes.reviewed_pull(github))
         job = Job.of(github, folder, "pull_request_review", event)

@@ -29,6 +29,7 @@ def write(name, content):
 def record_markers(release, scratch):
     for fake in FakeGitHub, FakeGitLab:
         with fake() as forge:
+            forge.keeps_retired_fields = True
             pull = scenes.reviewed_pull(forge)
             scenes.review(release, scratch, pull)
             write(f"{scenes.name_of(forge)}-comments.json", transcript(pull))

@@ -51,6 +51,7 @@ def test_the_alerts_sent_and_the_tokens_spent_are_remembered(
     release, github, slack, model, tmp_path
 ):
     """The memory of an alert is keyed by the webhook's address, so the release must run here."""
+    github.keeps_retired_fields = True
     pull = scenes.reviewed_pull(github)
     pull.comment_on(scenes.PATH, 9, "Could you make this robust against rounding errors?")
     variables = model.environment | {"NITMEND_ALERT_WEBHOOK": slack.webhook}

@@ -25,8 +25,6 @@ Json = dict[str, Any]
 
 _PAGE = 100
 _SECONDARY_LIMIT_WAIT = 60
-_SECONDS_BETWEEN_WRITES = 1
-_COMMENTS_A_MINUTE = 80
 _THROTTLE_WORDS = ("too quickly", "abuse", "rate limit", "rate_limit")
 
 
@@ -51,7 +49,8 @@ class GitHubApi:
             seconds_between_writes=None,
         ).requester
         self._auth, self._origin = auth, urljoin(base_url, "/")
-        self._pace = Pace(sleep, gap=_SECONDS_BETWEEN_WRITES, per_minute=_COMMENTS_A_MINUTE)
+        # GitHub allows 80 comments a minute, and throttles a burst from about 40 on.
+        self._pace = Pace(sleep, gap=1, comments=40, within=30)
         self._retrying = retrying(longest_wait, sleep)
 
     @classmethod
@@ -151,6 +150,8 @@ def _translate(status: int, headers: Json, said: str, step: str) -> ForgeError:
         wait = _rate_limit_wait(headers)
         message = f"GitHub's rate limit stopped {step}. Run again in {wait:.0f} seconds."
         return Throttled(message, retry_after=wait)
+    if status == 403 and "too_large" in said:
+        return Gone(f"GitHub has only a file too large to send at {step}.")
     if status == 403:
         return Forbidden(
             f"The token may not {step} (403). "

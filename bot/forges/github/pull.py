@@ -14,7 +14,7 @@ from bot.forges.github.reviews import PendingReviews
 from bot.forges.github.threads import ThreadStates, thread_states
 from bot.forges.github.writers import Writers
 from bot.forges.listing import LazyListing
-from bot.forges.protocol import MAX_FILE_BYTES, Draft, Forbidden, Gone, Patiently
+from bot.forges.protocol import MAX_FILE_BYTES, Draft, Forbidden, Gone, Patiently, Rejected
 from bot.settings import REPOSITORY_FILE
 from models.revise.lines import Span
 
@@ -161,7 +161,7 @@ class GitHubPull:
     def _content(self, path: str, **parameters: str) -> bytes | None:
         try:
             found = self._api.get(f"{self._repo}/contents/{quote(path)}", **parameters)
-        except Gone:
+        except (Gone, Rejected):
             return None
         # A folder comes as a list, and a symbolic link as the file that it points to.
         if not isinstance(found, dict) or (found["type"], found["path"]) != ("file", path):

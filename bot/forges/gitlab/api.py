@@ -47,7 +47,7 @@ class GitLabApi:
         self._client.session.hooks["response"].append(self._raise_for_status)
         self._retrying = retrying(longest_wait, sleep)
         limit = _NOTES_A_MINUTE.get(urlsplit(url).hostname or "")
-        self._pace = Pace(sleep, gap=0, per_minute=limit) if limit else None
+        self._pace = Pace(sleep, gap=0, comments=limit, within=60) if limit else None
 
     def get(self, path: str, **parameters: str | int) -> Any:
         return self._retrying(self._json, "GET", path, parameters)[1]

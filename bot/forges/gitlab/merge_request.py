@@ -100,7 +100,7 @@ class GitLabMergeRequest:
             address = f"{self._project}/repository/files/{quote(path, safe='')}/raw"
             try:
                 self._files[path, commit] = self._api.download(address, MAX_FILE_BYTES, ref=commit)
-            except Gone:
+            except (Gone, Rejected):  # GitLab refuses some paths that git allows.
                 self._files[path, commit] = None
         return self._files[path, commit]
 

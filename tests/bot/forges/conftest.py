@@ -12,6 +12,4 @@ def gitlab():
 
 @pytest.fixture(params=["github", "gitlab"])
 def forge(request):
-    fake = request.getfixturevalue(request.param)
-    fake.keeps_retired_fields = False
-    return fake
+    return request.getfixturevalue(request.param)

@@ -4,6 +4,7 @@ from bot.forges.locate import open_forge
 from bot.review.run import review
 from bot.settings import Settings
 from bot.toolkit import Toolkit
+from tests.fakes.git import suggestion_blocks
 from tests.fakes.gitlab import FakeGitLab
 from tests.fakes.openai import API_KEY, MODEL
 
@@ -20,15 +21,26 @@ def opened(pull, sleep=None):
     return open_forge(pull.url, settings_for(pull.forge), sleep=sleep or pull.forge.wait)
 
 
-def run(pull, *, model=None, sleep=None, **options):
-    """With a model, its every answer is confident enough."""
+def installed(forge, *, model=None, sleep=None, **options):
+    """A function that handles one event on a pull request. It keeps its models between events."""
     if model:
         endpoint = {"model": MODEL, "openai_base_url": model.url, "openai_api_key": API_KEY}
         options = endpoint | {"min_confidence": 0} | options
-    settings = settings_for(pull.forge, **options)
+    settings, sleep = settings_for(forge, **options), sleep or forge.wait
     toolkit = Toolkit(settings)
     toolkit.shipped_classifier = _SHIPPED.shipped_classifier
-    return review(opened(pull, sleep), settings, toolkit, sleep=sleep or pull.forge.wait)
+    return lambda pull: review(
+        open_forge(pull.url, settings, sleep=sleep), settings, toolkit, sleep=sleep
+    )
+
+
+def run(pull, **options):
+    """With a model, its every answer is confident enough."""
+    return installed(pull.forge, **options)(pull)
+
+
+def clickable(pull):
+    return [answer for answer in pull.answers if suggestion_blocks(answer["body"])]
 
 
 def applied(pull):

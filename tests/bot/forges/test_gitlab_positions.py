@@ -35,6 +35,18 @@ def test_a_range_gets_offsets_also_after_a_push_has_moved_it(gitlab, prefix):
     assert applied(pull) == [prefix + without(NUMBERED, 3, 5)]
 
 
+@pytest.mark.parametrize("shift", [2, -2, 7, -7])
+@pytest.mark.parametrize(("before", "after"), [("", ""), ("# one\n", ""), ("", "import os\n")])
+def test_a_range_that_the_target_branch_has_shifted_is_read_whole(gitlab, shift, before, after):
+    pull = gitlab.open_pull({PATH: NUMBERED + before})
+    pull.push({PATH: NUMBERED})
+    pull.comment_on(PATH, 14, DELETE, start=10, shift=shift)
+    if after:
+        pull.push({PATH: after + NUMBERED})
+    span = opened(pull).pull_request().threads[0].anchor.span
+    assert span == (Span(11, 15) if after else Span(10, 14))
+
+
 def test_a_range_that_a_push_has_grown_is_outdated(gitlab):
     pull = gitlab.open_pull({PATH: NUMBERED})
     pull.comment_on(PATH, 5, DELETE, start=3)
