@@ -1,14 +1,13 @@
 """A run's attempts: the most wanted first, and several at once while a model is waited for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from bot.review.budget import Budget
+from bot.review.markers import Offer
 from bot.review.reasons import Reason
 from bot.review.suggestion import Suggestion
 from bot.review.verdicts import Attempt, Skip
-
-MAX_AT_ONCE = 12
 
 _TOKENS_AN_ATTEMPT = 8_000
 """A large prompt and one repair. Near the budget's end, attempts go in a row, by priority."""
@@ -58,3 +57,21 @@ def decide_all(
         while running:
             collect()
     return decided
+
+
+def without_repeats(
+    attempts: Sequence[Attempt], decided: Mapping[str, Decided], offers: Mapping[str, Offer]
+) -> dict[str, Decided]:
+    """Where two threads ask for one edit, the second gets only a plain reply in its own thread.
+
+    Any more would start the same threads twice, or repeat a diff.
+    """
+    kept = dict(decided)
+    offered = {offer.change: to for to, offer in offers.items()}
+    made = [(a, s) for a in attempts if isinstance(s := decided[a.comment.id], Suggestion)]
+    for attempt, suggestion in sorted(made, key=lambda pair: not pair[1].is_one_reply):
+        first = offered.setdefault(suggestion.identity, attempt.comment.id)
+        is_new = first != attempt.comment.id and attempt.comment.id not in offers
+        if is_new and not (suggestion.is_one_reply or attempt.commanded):
+            kept[attempt.comment.id] = attempt.skip(Reason.ALREADY_OFFERED)
+    return kept

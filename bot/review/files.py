@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from bot.forges.diff import added_spans
 from bot.forges.facts import Anchor
 from bot.forges.protocol import ChangedFiles, FileSource
+from bot.review.guard import untimed
 from models.revise.lines import Span, split_lines
 
 MAX_OTHER_FILES = 50
@@ -22,7 +23,7 @@ class Files:
 
     def text(self, path: str, commit: str) -> str | None:
         """None unless it is UTF-8 text: a suggestion in any other file would damage it."""
-        with self._turn:
+        with untimed(), self._turn:
             if (path, commit) not in self._texts:
                 self._texts[path, commit] = _as_text(self._forge.file(path, commit))
         return self._texts[path, commit]
@@ -45,11 +46,11 @@ class PullFiles(Files):
         self.reach = forge.reach
 
     def patch(self, path: str) -> str:
-        with self._turn:
+        with untimed(), self._turn:
             return self._changes.patch(path)
 
     def changed_paths(self) -> list[str]:
-        with self._turn:
+        with untimed(), self._turn:
             return list(self._changes.changed_paths())
 
     def changed_lines(self, path: str) -> tuple[Span, ...] | None:

@@ -85,7 +85,7 @@ class Memory:
         return any(seen.outcome is Reason.REFUSED for _, seen in self.entries.values())
 
     def pack(self, secret: str) -> str:
-        packed = [_HEADER.pack(self.tokens, self.head_hash), _key_check(secret)]
+        packed = [_HEADER.pack(min(self.tokens, 2**64 - 1), self.head_hash), _key_check(secret)]
         for id_hash, (text_hash, seen) in sorted(self.entries.items()):
             alerted = seen.alerted ^ _mask(secret, id_hash + text_hash)
             flags = _OUTCOMES.index(seen.outcome) << 3 | _SENTIMENTS.index(seen.sentiment) << 1

@@ -47,9 +47,13 @@ class Proposer:
             confidence = None if verdict.threshold is None else verdict.confidence
             return attempt.skip(verdict.silence, verdict.detail, confidence)
         outcome = suggestion_for(attempt, request, verdict.proposal, self.files, self.head)
-        if isinstance(outcome, Suggestion) and self._is_offered(attempt, outcome):
-            return attempt.skip(Reason.ALREADY_OFFERED)
-        return outcome
+        if isinstance(outcome, Skip):
+            return outcome
+        if any(self.settings.ignores_path(change.path) for change in outcome.changes):
+            return attempt.skip(Reason.IGNORED_FILE_NEEDED)
+        return (
+            attempt.skip(Reason.ALREADY_OFFERED) if self._is_offered(attempt, outcome) else outcome
+        )
 
     def _request(self, attempt: Attempt) -> Request | Reason:
         anchor = attempt.thread.anchor

@@ -13,9 +13,10 @@ from bot.review.alerts import Alerter
 from bot.review.answers import Answers, Outcome
 from bot.review.budget import Budget
 from bot.review.committing import commit_suggestions
-from bot.review.deciding import MAX_AT_ONCE, Decided, decide_all
+from bot.review.deciding import Decided, decide_all, without_repeats
 from bot.review.files import PullFiles
-from bot.review.guard import guarded
+from bot.review.guard import guarded, untimed
+from bot.review.in_order import rows_at_once
 from bot.review.ledger import Ledger
 from bot.review.memory import MAX_COMMENTS, Memory
 from bot.review.outbox import Outbox
@@ -30,8 +31,9 @@ from bot.review.triage import Triage
 from bot.review.verdicts import Attempt, Commit, Help, Skip, Verdict
 from bot.settings import Settings
 from bot.toolkit import Toolkit
-from models.chat.folder import is_local
 from models.tone.verdict import Tone
+
+_SECONDS_TO_READ_A_THREAD = 10
 
 
 def review(
@@ -90,7 +92,8 @@ class _Run:
 
     def _can_write(self, account: str) -> bool:
         if account not in self.writers:
-            self.writers[account] = self.forge.can_write(account)
+            with untimed():
+                self.writers[account] = self.forge.can_write(account)
         return self.writers[account]
 
     def _is_known_writer(self, comment: Comment) -> bool:
@@ -106,36 +109,37 @@ class _Run:
         return standing
 
     def _triage(self) -> tuple[list[Verdict], dict[str, str]]:
-        triage, threads = self.triage, self.triage.pull.threads
-        verdicts = [verdict for thread in threads for verdict in triage.in_thread(thread)]
-        retired = {to: why.value for t in threads for to, why in triage.retired_in(t).items()}
-        return [*verdicts, *triage.elsewhere()], retired
+        """The verdicts, and why each answer that its thread has overtaken is withdrawn."""
+        verdicts: list[Verdict] = []
+        retired: dict[str, str] = {}
+        for thread in self.triage.pull.threads:
+            first = thread.comments[0]
+            found = guarded(partial(self._read, thread), first.url, _SECONDS_TO_READ_A_THREAD)
+            if isinstance(found, Reason):
+                found = [Skip(thread, first, found)], {}
+            verdicts += found[0]
+            retired |= found[1]
+        return [*verdicts, *self.triage.elsewhere()], retired
+
+    def _read(self, thread: Thread) -> tuple[list[Verdict], dict[str, str]]:
+        endings = self.triage.retired_in(thread)
+        return self.triage.in_thread(thread), {to: why.value for to, why in endings.items()}
 
     def _decide(self, verdicts: list[Verdict], retired: dict[str, str]) -> list[Outcome]:
         offers = self.standing.open_offers(without=retired)
         settings, head = self.settings, self.pull.head
-        proposer = Proposer(self.files, self.toolkit, settings, self.budget, head, offers)
-        # A local model, like the built-in edits, computes: it gains nothing from threads.
-        hosted = settings.model is not None and not is_local(settings.model)
+        attempts = [verdict for verdict in verdicts if isinstance(verdict, Attempt)]
         decided = decide_all(
-            [verdict for verdict in verdicts if isinstance(verdict, Attempt)],
-            partial(self._attempt, proposer),
+            attempts,
+            Proposer(self.files, self.toolkit, settings, self.budget, head, offers).decide,
             self.budget,
             max_backlog=settings.max_backlog,
-            at_once=MAX_AT_ONCE if hosted else 1,
+            at_once=rows_at_once(settings),
         )
         if self.budget.spent or self.budget.failures:
             decided = self._without_stale(decided)
+        decided = without_repeats(attempts, decided, offers)
         return [decided[v.comment.id] if isinstance(v, Attempt) else v for v in verdicts]
-
-    def _attempt(self, proposer: Proposer, attempt: Attempt) -> Decided:
-        outcome = guarded(partial(proposer.decide, attempt), attempt.comment.url)
-        if isinstance(outcome, Reason):
-            return attempt.skip(outcome)
-        changes = outcome.changes if isinstance(outcome, Suggestion) else ()
-        if any(self.settings.ignores_path(change.path) for change in changes):
-            return attempt.skip(Reason.IGNORED_FILE_NEEDED)
-        return outcome
 
     def _without_stale(self, decided: dict[str, Decided]) -> dict[str, Decided]:
         """A model is slow enough for a push to land meanwhile. That push's own run tries again."""

@@ -38,6 +38,11 @@ class Suggestion:
     def identity(self) -> str:
         return identity_of(*self.changes)
 
+    @property
+    def is_one_reply(self) -> bool:
+        """One click in its own thread makes the whole edit."""
+        return [place.in_thread for place in self.places] == [True]
+
     @cached_property
     def posts(self) -> tuple[Post, ...]:
         if not self.places:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from bot.forges.protocol import Unavailable
 from bot.review.markers import without_marker
 from tests.bot.driver import SOURCE, run
 from tests.fakes.openai import OUT_OF_CREDIT
@@ -64,6 +65,25 @@ def test_a_failed_alert_is_sent_by_the_next_run_and_not_shown_in_public(pull, sl
     ]
     run(pull, alert_webhook=slack.webhook)
     assert len(slack.texts) == 1
+
+
+def test_under_a_new_webhook_no_old_comment_counts_as_alerted(pull, slack):
+    comments = [pull.say(f"Thanks for part {number}!") for number in range(12)]
+    run(pull, alert_webhook=f"{slack.url}/services/former-path")
+    for comment in comments:
+        comment["body"] = INSULT
+    run(pull, alert_webhook=slack.webhook)
+    assert len(slack.texts) == len(comments)
+
+
+def test_a_label_that_could_not_be_set_is_set_by_the_next_run(github, pull, slack):
+    pull.say(INSULT)
+    github.fail("POST", "/labels", 502, times=3)
+    options = {"alert_webhook": slack.webhook, "toxicity_label": "heated"}
+    with pytest.raises(Unavailable):
+        run(pull, **options)
+    run(pull, **options)
+    assert (pull.labels, len(slack.texts)) == (["heated"], 1)
 
 
 def test_a_kinder_wording_is_added_and_cannot_mention_anyone(pull, slack, model):

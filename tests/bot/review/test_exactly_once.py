@@ -154,7 +154,8 @@ def test_a_suggestion_that_needs_a_new_thread_takes_twelve_calls_in_a_workflow(g
     assert len(github.requests) <= 12
 
 
-def test_one_event_takes_at_most_twelve_calls(github, pull):
+def test_one_event_takes_at_most_twelve_calls_in_a_workflow(github, pull):
+    github.token = ACTIONS_TOKEN
     run(pull)
     assert len(github.requests) <= 12
     github.requests.clear()

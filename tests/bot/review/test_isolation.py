@@ -8,9 +8,11 @@ import pytest
 
 from bot.cli.main import main
 from bot.forges.protocol import Unavailable
+from bot.review.files import Files
 from bot.review.guard import guarded
 from bot.review.in_order import in_order
 from bot.review.reasons import Reason
+from bot.review.triage import Triage
 from eval.cli.main import main as bot_eval
 from models.revise.request import Proposal
 from models.revise.reviser import Choice, Reviser
@@ -41,6 +43,48 @@ def test_on_a_pull_request(github, broken_removals):
     pull.comment_on("shop.py", 7, REMOVE)
     pull.comment_on("shop.py", 3, RENAME, start=2)
     assert codes(run(pull)) == ["fault", "suggest"]
+
+
+class Panic(BaseException):
+    """As a Rust library raises."""
+
+
+@pytest.mark.parametrize("error", [RecursionError, Panic])
+def test_while_a_thread_is_read(github, monkeypatch, faults, error):
+    read = Triage.in_thread
+
+    def failing(triage, thread):
+        if thread.comments[0].body == REMOVE:
+            raise error
+        return read(triage, thread)
+
+    pull = github.open_pull({"shop.py": SOURCE})
+    pull.comment_on("shop.py", 7, REMOVE)
+    pull.comment_on("shop.py", 2, RENAME)
+    with monkeypatch.context() as patch:
+        patch.setattr(Triage, "in_thread", failing)
+        assert codes(run(pull)) == ["fault", "suggest"]
+    assert error.__name__ in faults.pop().getMessage()
+    assert codes(run(pull))[:2] == ["suggest", "answered"]
+
+
+@pytest.mark.parametrize(("status", "code"), [(403, "too_large"), (400, "invalid")])
+def test_a_file_that_the_forge_will_not_send(github, status, code):
+    pull = github.open_pull({"odd.py": SOURCE, "shop.py": SOURCE})
+    for path in pull.files:
+        pull.comment_on(path, 7, REMOVE)
+    github.fail("GET", "odd.py", status, {"errors": [{"code": code}]})
+    assert codes(run(pull)) == ["unreadable", "suggest"]
+
+
+def test_a_name_with_thousands_of_uses(github):
+    uses = "".join(f"    total += n * {line}\n" for line in range(2_500))
+    source = f"def weigh(items):\n    n = total = len(items)\n{uses}"
+    pull = github.open_pull({"big.py": source, "shop.py": SOURCE})
+    pull.comment_on("big.py", 2, RENAME)
+    pull.comment_on("shop.py", 7, REMOVE)
+    assert codes(run(pull))[1] == "suggest"
+    assert [answer["path"] for answer in pull.answers] == ["shop.py"]
 
 
 def test_in_a_batch(tmp_path, broken_removals):
@@ -89,6 +133,15 @@ def test_work_that_passes_its_time_limit_is_stopped(caplog):
     assert guarded(spin, "shop.py:1", 0.2) is Reason.TIMED_OUT
     assert stopped.wait(30)
     assert "Gave up on 'shop.py:1'" in caplog.text
+
+
+def test_waiting_for_the_forge_does_not_count_against_the_time_limit():
+    class SlowForge:
+        def file(self, path, commit):
+            time.sleep(0.7)
+            return b"text"
+
+    assert guarded(lambda: Files(SlowForge()).text("shop.py", "head"), "shop.py:1", 0.5) == "text"
 
 
 def test_a_failing_forge_still_fails_the_run():

@@ -1,5 +1,7 @@
 """Who can cause a language-model call, how often, and what happens when it fails."""
 
+import threading
+
 import pytest
 
 from tests.bot.driver import NEEDS_MODEL, REMOVE, ROUNDING, SOURCE, codes, run
@@ -21,6 +23,22 @@ def test_a_thread_is_not_sent_again_until_it_changes(pull, model):
     pull.reply(pull.review_comments[0], "Two decimals are enough here, I believe.")
     run(pull, model=model, min_confidence=1)
     assert "Two decimals" in model.prompts[1]
+
+
+def test_a_reviews_threads_are_with_the_model_at_the_same_time(github, model):
+    pull = github.open_pull({f"shop_{number}.py": SOURCE for number in range(10)})
+    for path in pull.files:
+        pull.comment_on(path, 9, NEEDS_MODEL)
+    the_other_nine = threading.Barrier(9, timeout=30)
+
+    def once_all_are_asked(request):
+        the_other_nine.wait()
+        return ROUNDING
+
+    model.script(ROUNDING)
+    model.default = once_all_are_asked
+    assert codes(run(pull, model=model)) == ["suggest"] * 10
+    assert [len(review) for review in pull.bot_reviews] == [10]
 
 
 def test_the_budget_lasts_across_runs(pull, model):
