@@ -44,7 +44,7 @@ def command(
     forge = open_forge(url, settings)
     trusted = {name.lower().removeprefix("@") for name in accounts}
     pull = seen_by_a_person(forge, forge.pull_request(), trusted)
-    found = open_suggestions(forge, pull, settings)
+    found = open_suggestions(forge, pull, settings.with_repository_file(forge.settings_file()))
     wanted = [s for s in found.unendorsed if interactive or s.by.lower() in trusted]
     left_out = found.left_out + [_unendorsed(s) for s in found.unendorsed if s not in wanted]
     checkout = Checkout.around(Path.cwd(), found.head)

@@ -17,7 +17,7 @@ from bot.review.offers import Answer, Posted, answers_in
 from bot.review.tracking import state_of
 from bot.settings import Policy
 from models.revise.comment.thread_replies import Reply
-from models.revise.intent import holds_suggestion
+from models.revise.intent import asks_for_change, holds_suggestion
 from models.revise.lines import Span
 
 _CHANGED = "those lines have changed since it was written"
@@ -69,7 +69,8 @@ class _Gatherer:
             ours = [c for c in thread.comments if c.id in answers and answers[c.id].is_open]
             if thread.resolved or not (ours or any(map(_holds_own_block, thread.comments))):
                 continue
-            dialogue = self.cast.dialogue(thread)
+            # Read as for a model: a reply that is merely unclear takes no suggestion away.
+            dialogue = self.cast.dialogue(thread, asks_for_change)
             overtaken = dialogue.overtaken({comment.id for comment in ours})
             for comment in ours:
                 if comment.id not in overtaken:

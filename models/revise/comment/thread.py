@@ -20,8 +20,9 @@ class Ending(Enum):
 
     WITHDRAWN = "a reviewer withdrew the request"
     REFUSED = "the author declined the request"
-    DONE = "the author says that it is done"
+    DONE = "a reply says that it is done"
     COUNTERED = "the author proposed something else"
+    DISPUTED = "a later reply puts the request in doubt"
     REPLACED = "a later reply asks for something else"
 
 
@@ -185,7 +186,7 @@ class _Reader:
         if reply.says_done or reply.accepts or self.mood is _Mood.ACCEPTS:
             self.mood = _Mood.ACCEPTS
         else:
-            self.mood = _Mood.ASKS if reply.is_question or index == 0 else _Mood.ARGUES
+            self.mood = _Mood.ASKS if reply.only_asks or index == 0 else _Mood.ARGUES
 
     def _hear_reviewer(self, index: int, reply: Reply) -> None:
         self.unread = None
@@ -201,6 +202,8 @@ class _Reader:
             self._request(index, reply)
         elif self._withdraws(reply):
             self._end(index, Ending.WITHDRAWN)
+        elif reply.says_done and not (reply.has_reservation or reply.insists or reply.adds):
+            self._end(index, Ending.DONE)
         elif self.proposal and (reply.assents or reply.insists) and not reply.changes_mind:
             self._adopt(self.proposal, index)
         elif self.finding is not None and self._backs(reply):
@@ -210,13 +213,15 @@ class _Reader:
                 self._ask_again(index)
         elif reply.orders and asks_for_change(reply.body):
             self._request(index, reply)
-        elif self._gives_way(reply):
+        elif self.mood is _Mood.ARGUES and (reply.assents or reply.thanks):
             self._end(index, Ending.WITHDRAWN)
         elif not (reply.assents or reply.thanks):
             self._hear_unclear(index, reply)
 
     def _hear_unclear(self, index: int, reply: Reply) -> None:
-        if self.asks:
+        if self.asks and self._puts_in_doubt(reply):
+            self._end(index, Ending.DISPUTED)
+        elif self.asks:
             self.unread = index
         elif self.may_ask(reply.body) if self.may_ask else self._may_open(reply):
             self._open(Ask(reply.body, index, (index,)))
@@ -230,12 +235,18 @@ class _Reader:
             return not reply.insists
         if reply.retracts:
             return not (reply.insists or (reply.orders and offered_in(reply.text)))
+        if reply.closes:
+            return not (reply.insists or reply.orders or self.proposal)
         # After the author has spoken, a reviewer's "no" is said to the author.
         return self.mood is None and reply.objects and not (reply.orders or reply.insists)
 
-    def _gives_way(self, reply: Reply) -> bool:
-        persuaded = self.mood is _Mood.ARGUES and (reply.assents or reply.thanks)
-        return persuaded or (reply.says_done and not reply.has_reservation)
+    def _puts_in_doubt(self, reply: Reply) -> bool:
+        """With no model to read the reply, an offer that may be unwanted is better withheld."""
+        if self.may_ask or not reply.words:
+            return False
+        if self.mood is _Mood.ARGUES:
+            return not reply.rebuts
+        return self.mood is None and reply.doubts
 
     def _backs(self, reply: Reply) -> bool:
         return reply.insists or (
@@ -258,7 +269,8 @@ class _Reader:
         if not holds_suggestion(comment) and (alternative := alternative_in(reply)) and self.topic:
             comment = with_alternative(self.topic, alternative, reply)
         names_text = holds_suggestion(comment) or offered_in(comment)
-        if not reply.adds and (reply.changes_mind or (names_text and self._differs(comment))):
+        moves_on = reply.changes_mind or (self.mood is _Mood.ARGUES and not names_text)
+        if not reply.adds and (moves_on or (names_text and self._differs(comment))):
             self._end(index, Ending.REPLACED)
         self._open(Ask(comment, index, (index,)))
 

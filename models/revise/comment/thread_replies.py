@@ -7,6 +7,7 @@ from functools import cached_property
 
 MAX_READ = 2_000
 """A reply says what it does in its first lines, and the rest may be a pasted log."""
+_WORDS_OF_A_LEAD_IN = 10
 
 
 def _any(*alternatives: str) -> re.Pattern[str]:
@@ -43,8 +44,14 @@ _RETRACTS = _any(
     r"\bnever ?mind\b|\bnvm\b|\bfalse alarm\b|\bmy (?:bad|mistake|fault|error)\b",
     r"(?<!not )(?<!n't )(?<!free to )\b(?:ignore|disregard|scratch|forget|strike)"
     r" (?:about )?(?:me\b|my\b|what i\b|(?:the )?(?:above|previous|comment)"
-    r"|(?:this|that|it)(?: one| comment| suggestion| remark| then)?(?=\s*(?:[.,;:!()-]|$)))",
-    rf"{_CLAUSE}(?:please |pls |just )?(?:ignore|disregard)\s*(?:[.,;:!]|$)",
+    r"|(?:this|that|it)(?: one| comment| suggestion| remark| then)?(?=\s*(?:[.,;:!()-]|$"
+    r"|(?:as|since|because) i\b|i\b)))",
+    r"\b(?:comment|remark|suggestion) (?:should|can|may) (?:\w+ )?be (?:ignored|disregarded)\b",
+    r"\b(?:outdated|obsolete|stale) comment\b|\bno longer (?:appl(?:ies|icable)|relevant|valid)\b",
+    r"\b(?:a+h+a?|o+h+|ok|okay|now)\W{1,3}(?:now )?i (?:now )?(?:see|understand|get it)\b",
+    r"\bi (?:see|understand|understood|get|got)(?: it| this| that| why)? now\b|(?-i:\bTIL\b)",
+    rf"{_CLAUSE}(?:please |pls |just )?(?:ignore|disregard)\s*(?:[.,;:!]|$|(?:as|since)\b)",
+    r"\b(?:withdraw|retract) my\b|\banswering my own question\b",
     r"\bi (?:take (?:it|that|this) back|withdraw|retract|stand corrected|spoke too soon"
     r"|was (?:wrong|mistaken|confused|looking at)|(?:had |must have )?mis(?:read|understood|took"
     r"|remembered|interpreted|sed (?:that|the|this|it))|overlooked|got confused"
@@ -61,6 +68,9 @@ _KEEPS = _any(
     r" (?:as[ -]is|as it (?:is|stands)|as written|the way it is|(?:like )?this way|to keep"
     r"|to leave|for now|after all|then\W*$)",
     rf"\b{_IT}(?:'s| is| are) (?:actually |probably |all )?(?:fine|ok|okay|alright)\W*$",
+    r"\b(?:current|existing) (?:\w+ ){0,2}(?:is|are|looks?|seems?) (?:fine|ok|okay|good|better"
+    r"|preferr?ed)\b(?![^.]*\bbut\b)",
+    r"\b(?:we|team) (?:\w+ )?agreed (?:\w+ly )?(?:to|on) (?:\w+ )?this\b",
     r"\b(?:can|should|must|has to|needs to|will) (?:stay|remain)\b",
     r"\bno (?:need to (?:change|fix|rename|remove|do|touch|update)|changes? (?:is |are )?"
     r"(?:needed|required|necessary))|\bnothing to (?:change|fix|do)\b",
@@ -72,6 +82,23 @@ _KEEPS = _any(
     r" (?:pr|mr|cl|patch(?! ?set)|change|review|ticket|story|task|issue|pull request|release))",
     r"\bnot (?:in|for|part of|related to) this (?:pr|mr|cl|patch|change|commit|pull request)\b",
     r"\b(?:out of|outside|beyond|not in)(?: the| of)? scope\b",
+)
+_CLOSES = _any(
+    rf"{_CLAUSE}(?:(?:i'm|i am|so) )?(?:resolving|closing|marking (?:\w+ ){{0,3}}resolved)"
+    r"(?=\W*$|[.,;:!]| (?:this|it|old|the comment|comment|thread|as|for|to|since|because)\b)",
+    r"\b(?:not|isn't) (?:that |very |so |really )?(?:important|a big deal|a must|critical)\b",
+    r"\bno big(?:gie| deal)\b|\b(?:was|is|'s) (?:just|only) a (?:suggestion|thought|nit)\b",
+    r"\b(?:don't|do not) (?:really )?(?:mind|care|insist|feel (?:\w+ ){0,3}strong)"
+    r"|\bno strong (?:opinion|feeling|preference)|\b(?:fine|ok|okay) either way\b|\bnot now\b",
+)
+_DOUBTS = _any(
+    r"n't\b|\b(?:not|no|never|cannot|dont|doesnt|isnt|but|however|though|already|actually)\b",
+    r"\b(?:is|are|'s) (?:always |still )?(?:right|correct|fine|ok|needed|required|used|valid)\b",
+    r"^\W*(?:a+h+a?|o+h+|h+m+|oops|sorry|wait)\b",
+)
+_REBUTS = _any(
+    r"\b(?:but|however|still|should|must|needs? to|have to|no longer|any ?more|wrong)\b",
+    rf"{_START}(?:no|nope|not)\b",
 )
 _OBJECTS = _any(
     rf"{_START}(?:no(?! (?:problem|worries|objection|idea|harm|strong))(?=\W*$|[,.!;:]| -| it| we"
@@ -85,6 +112,7 @@ _OBJECTS = _any(
     rf"(?:\b{_IT}(?:'s| is| are|'re| was)|^)(?: ?(?:still|actually|really|indeed|very much))?"
     r" ?(?:needed|required|necessary|intentional|intended|deliberate|on purpose|by design)\b(?!\?)",
     rf"\b(?:we|i) (?:still |do |actually |really )?need {_IT}(?!\w)(?![^.]*\?)",
+    r"\b(?:is|are|was|were|'s) (?:\w+ ){0,2}(?:intentionally|deliberately|on purpose)\b",
     r"\b(?:not a|isn't a|no) typo\b|\bnot (?:unused|redundant|possible|an option|applicable)\b",
     r"\b(?:can't|cannot|can not) (?:be )?(?:do|done|remov|renam|chang|delet|drop|us[e]|mak|made)",
     r"\b(?:would|will|that'd|it'd) (?:break|fail|not (?:work|compile|build))\b"
@@ -92,6 +120,7 @@ _OBJECTS = _any(
 )
 _ASSENTS = _any(
     rf"{_START}(?:yes|yeah|yea|yep|yup|sure|ok|okay|k\b|alright|all right|fine|agreed?|ack"
+    r"|acknowledged"
     r"|indeed|exactly|correct|right|true|valid|confirmed|perfect|great|good|nice|better|deal|cool"
     r"|lgtm|sgtm|wfm|\+1|seconded|absolutely|definitely|even better|much better|go for it"
     r"|go ahead|do it|do that|ship it|why not\W*$|this\W*$|please\W*$|love it|like it)(?!\w)",
@@ -111,11 +140,14 @@ _CONCEDES = _any(
 )
 _THANKS = _any(rf"{_START}(?:thanks?|thank you|thx|ty|noted)\b")
 _ACCEPTS = _any(
-    r"\b(?:will|i'll|we'll|going to|let me) (?:\w+ )?(?:do|fix|change|remove|rename|update|add|drop"
-    r"|delete|address|move|replace|use|make|correct)\b|\bon it\b|\bleft ?over\b|^\W*(?:wh)?oops\b"
+    rf"(?:(?:{_CLAUSE}|(?<!that )\b(?:i|we|and|so|ok|sure|yes) )will"
+    r"|\b(?:i'll|we'll|going to|let me))"
+    r" (?:\w+ )?(?:do|fix|change|remove|rename|update|add|drop|delete|address|move|replace|use|make"
+    r"|correct)\b|\bon it\b|\bleft ?over\b|^\W*(?:wh)?oops\b"
 )
 _INSISTS = _any(
-    r"\bplease (?:do|fix|apply|address|change)(?: (?:it|this|that|so))?(?: anyway| now)?\W*$",
+    r"\bplease (?:do|fix|apply|address|change)(?: (?:it|this|that|so))?(?: anyway| now)?"
+    r"(?:\W*$|[.,;:] )",
     r"\b(?:fix|do|apply|address) (?:it|this|that),? (?:please|pls)\b|^\W*fix (?:it|this)\W*$",
     r"\banyway\b(?!,)|\bregardless\b|\bnevertheless\b|\bi insist\b|\ball the same\b",
     r"\b(?:i|we)(?:'d| would)? still (?:think|prefer|like|want|believe|rather|feel|suggest|see)\b",
@@ -139,7 +171,10 @@ _CHANGES_MIND = _any(
     r"|better yet|in that case|correction)\b",
     rf"{_START}(?:(?:ok|okay|right|fine)\W{{1,3}})?(?:or|then)\b|\bthen\W*$",
 )
-_ADDS = _any(r"\b(?:also|as well|in addition|additionally|while you're)\b|\btoo\W*$|^\W*and\b")
+_ADDS = _any(
+    r"(?<!\bis )(?<!\bare )(?<!it's )\balso\b",
+    r"\b(?:as well|in addition|additionally|while you're)\b|\btoo\W*$|^\W*and\b",
+)
 
 _KNOWN_BOTS = (
     r"copilot|claude|codex|coderabbit(?:ai)?|cursor(?:agent)?|gemini(?:-code-assist|-cli)?"
@@ -197,6 +232,21 @@ class Reply:
         return self._has(_KEEPS, outside_questions=True)
 
     @property
+    def closes(self) -> bool:
+        """From a reviewer: the matter can rest, whoever was right."""
+        return self._has(_CLOSES, outside_questions=True)
+
+    @property
+    def doubts(self) -> bool:
+        """It may speak against the comment before it. The weakest cue of all."""
+        return self._has(_DOUBTS)
+
+    @property
+    def rebuts(self) -> bool:
+        """It answers an argument with another."""
+        return self._has(_REBUTS)
+
+    @property
     def objects(self) -> bool:
         """It says no to the comment before it, whichever side that took."""
         return self._has(_OBJECTS, outside_questions=True)
@@ -236,6 +286,11 @@ class Reply:
     @property
     def is_question(self) -> bool:
         return self._prose.rstrip(" :;-)(").endswith("?")
+
+    @property
+    def only_asks(self) -> bool:
+        """A question, and not an argument that ends in one."""
+        return self.is_question and len(self._statements.split()) <= _WORDS_OF_A_LEAD_IN
 
     @property
     def has_reservation(self) -> bool:

@@ -5,7 +5,7 @@ import re
 from models.revise.comment.thread_replies import Reply
 
 _QUOTED = r"`[^`\n]+`|\"[^\"\n]+\"|'[^'\s]+'"
-_TEXT = rf"(?P<text>{_QUOTED}|[\w$](?:[\w$.:-]*[\w$])?(?:\(\))?)"
+_TEXT = rf"(?P<text>{_QUOTED}|[\w$](?:[\w$.:-]*[\w$])?(?:\([^()\n]{{0,60}}\))?)"
 _LEAD_IN = (
     r"(?:(?:a+h+|o+h+|h+m+|ok|okay|fine|right|yes|yeah|no|sure|true|fair(?: enough)?|good point"
     r"|agreed?|sorry|oops|well|actually|wait|so|then|or|and|but|just|even better|better yet"
@@ -31,7 +31,7 @@ _CODE_LIKE = re.compile(r"[`\"'_\d(]|[a-z][A-Z]|\w[.-]\w")
 _NOT_A_NAME = re.compile(
     r"it|this|that|these|them|both|either|neither|not?|yes|so|now|later|here|there|one|you|me|done"
     r"|ok|okay|fine|good|great|right|sure|thanks|again|too|is|do|does|why|what|then|agreed?|well"
-    r"|better|needed|something|nothing|instead|please|maybe|correct|true|really|ack|fixed|\w+ing",
+    r"|better|rather|needed|something|nothing|instead|please|maybe|correct|true|really|ack|fixed|\w+ing",
     re.IGNORECASE,
 )
 _EARLIER_OFFERS = (
