@@ -20,6 +20,7 @@ lint: .venv/.dev
 
 docs: .venv/.dev
 	$(BIN)/python -m tests.docs.reference
+	$(BIN)/python -m tests.docs.picture
 
 # Keeps the pins that still fit. `make lock UPGRADE=--upgrade` moves them all.
 lock: $(BIN)/uv

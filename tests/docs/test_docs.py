@@ -9,7 +9,7 @@ import pytest
 from bot.cli.main import main as nitmend
 from eval.cli.main import main as bot_eval
 from eval.experiments import published
-from tests.docs import reference
+from tests.docs import picture, reference
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -24,6 +24,10 @@ def text_of(page):
 
 def test_the_settings_page_is_current():
     assert text_of(reference.PAGE) == reference.page(), "run `make docs`"
+
+
+def test_the_picture_shows_what_the_demo_does_now():
+    assert text_of(picture.FILE) == picture.picture(), "run `make docs`"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

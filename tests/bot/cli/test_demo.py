@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from bot.cli.main import main
 
 
-def test_the_demo_shows_suggestions_silences_and_tone(model):
+def test_the_demo_shows_suggestions_silences_tone_and_a_commit(model):
     result = CliRunner().invoke(main, ["demo", "--json"], env=model.environment)
     report = json.loads(result.stdout)
     assert [t["suggestion"] and t["suggestion"]["lines"] for t in report["threads"]] == [
@@ -15,12 +15,17 @@ def test_the_demo_shows_suggestions_silences_and_tone(model):
         [],
         None,
         ["    count = len(items)", '    return f"{count} items" if count != 1 else "one item"'],
+        ['    return f"{n} items" if n != 1 else "1 item"'],
         ["    private final int maxAttempts = 3;"],
         None,
+        None,
     ]
-    assert report["tone"] == {"positive": 1, "neutral": 4, "negative": 1}
+    assert report["tone"] == {"positive": 1, "neutral": 8, "negative": 1}
     assert not model.requests
-    assert "+    count = len(items)" in CliRunner().invoke(main, ["demo"]).output
+    assert report["commit"]["answer"].startswith("Committed 5 suggestions as ")
+    both = '+    return f"{count} items" if count != 1 else "1 item"'
+    assert both in report["commit"]["diffs"]["shop/basket.py"]
+    assert both in CliRunner().invoke(main, ["demo"]).output
 
 
 def test_help_imports_nothing_heavy_and_every_command_exists():
