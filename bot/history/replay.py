@@ -12,7 +12,6 @@ from bot.settings import Settings
 from bot.toolkit import Toolkit
 from models.errors import NitmendError
 from models.revise.history import Example, read_history
-from models.revise.reviser import Reviser
 
 
 class Replayer:
@@ -45,5 +44,5 @@ class Replayer:
         (place, row), suggester = numbered, self.suggester
         if self._generator:
             generator = self._generator.with_examples(self._timeline.examples_for(place))
-            suggester = replace(suggester, reviser=Reviser(generator, suggester.reviser.ranker))
+            suggester = replace(suggester, reviser=suggester.reviser.with_generator(generator))
         return place, row, suggester.decide(row.request, regardless=False)

@@ -10,6 +10,7 @@ from models.revise.checks import first_fault
 from models.revise.llm.generation import CandidateSource, Generation
 from models.revise.llm.stating import StatingGenerator
 from models.revise.ranking.answers import judged
+from models.revise.ranking.answers_trust import TrackRecord
 from models.revise.ranking.best import Scored, built_in_edits, why_no_edit
 from models.revise.ranking.ranker import LITERAL, PROMPTED, STATED, TUNED, Ranker
 from models.revise.ranking.storage import load_ranker, shipped_ranker
@@ -43,11 +44,18 @@ class Reviser:
         self, generator: CandidateSource | None = None, ranker: Path | Ranker | None = None
     ) -> None:
         self._generator = generator
+        self._record = TrackRecord()
         self.ranker = (
             load_ranker(ranker) if isinstance(ranker, Path) else ranker or shipped_ranker()
         )
         self.setup = _usual_setup(generator)
         self.min_confidence = self.ranker.calibrations[self.setup].threshold
+
+    def with_generator(self, generator: CandidateSource) -> "Reviser":
+        """For the same model with other examples, so its track record carries on."""
+        other = Reviser(generator, self.ranker)
+        other._record = self._record
+        return other
 
     def propose(
         self, request: Request, *, use_model: bool = True, tokens_left: float | None = None
@@ -99,7 +107,7 @@ class Reviser:
     def _answered(self, request: Request, answers: list[Candidate], summary: str) -> Choice:
         built_in = built_in_edits(request)
         setup, edit = max(
-            (judged(request, answer, built_in) for answer in answers),
+            (judged(request, answer, built_in, self._record) for answer in answers),
             key=lambda pair: pair[1].score,
         )
         return self._choice(replace(edit, summary=summary or edit.summary), setup)

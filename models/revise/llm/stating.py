@@ -1,7 +1,6 @@
 """Asking a model that gives a verdict and states its confidence."""
 
 import threading
-from collections import deque
 from dataclasses import dataclass, field, replace
 
 import jinja2
@@ -15,8 +14,6 @@ from models.revise.llm.reading.verdict import SCHEMA, Verdict, read_verdict
 from models.revise.request import Candidate, Request
 
 _MISSES_BEFORE_FALLBACK = 3
-_REMEMBERED_CLAIMS = 60
-_USUAL_CLAIM, _USUAL_CLAIM_WEIGHT = 0.6, 6
 _REFUSALS = {
     "no_change": "the language model sees nothing to change",
     "needs_author": "the language model leaves this to the author",
@@ -30,25 +27,15 @@ class Conduct:
         self._lock = threading.Lock()
         self.objects = 0
         self.misses = 0
-        self._claims: deque[float] = deque(maxlen=_REMEMBERED_CLAIMS)
 
     def note(self, verdict: Verdict | None) -> None:
         with self._lock:
             self.objects += verdict is not None
             self.misses += verdict is None
-            if verdict and verdict.edits and verdict.confidence is not None:
-                self._claims.append(verdict.confidence)
 
     @property
     def has_fallen_back(self) -> bool:
         return not self.objects and self.misses >= _MISSES_BEFORE_FALLBACK
-
-    @property
-    def usual_claim(self) -> float:
-        """Its mean confidence, drawn towards an honest model's while there are few answers."""
-        with self._lock:
-            total = sum(self._claims) + _USUAL_CLAIM * _USUAL_CLAIM_WEIGHT
-            return total / (len(self._claims) + _USUAL_CLAIM_WEIGHT)
 
 
 @dataclass(frozen=True)
@@ -91,14 +78,18 @@ class StatingGenerator(Generator):
             why = ": ".join(filter(None, (_REFUSALS[verdict.verdict], verdict.summary)))
             return Generation([], tokens, refusal=why)
         try:
-            files = revised_files(request, verdict.edits)
+            candidate = stated_candidate(request, verdict, repaired=repaired)
         except Misfit as misfit:
             return Generation([], tokens, fault=str(misfit))
-        revised = files.pop(request.path, request.source)
-        others = {path: text for path, text in files.items() if text != request.files[path]}
-        evidence = {"repaired": float(repaired), "usual_claim": self.conduct.usual_claim}
-        if verdict.confidence is not None:
-            evidence["claim"] = verdict.confidence
-        return Generation(
-            [Candidate(revised, "model.answer", evidence, others)], tokens, verdict.summary
-        )
+        return Generation([candidate], tokens, verdict.summary)
+
+
+def stated_candidate(request: Request, verdict: Verdict, *, repaired: bool = False) -> Candidate:
+    """Raises `Misfit`."""
+    files = revised_files(request, verdict.edits)
+    revised = files.pop(request.path, request.source)
+    others = {path: text for path, text in files.items() if text != request.files[path]}
+    evidence = {"repaired": float(repaired)}
+    if verdict.confidence is not None:
+        evidence["claim"] = verdict.confidence
+    return Candidate(revised, "model.answer", evidence, others)

@@ -3,29 +3,22 @@
 from collections.abc import Mapping, Sequence
 
 from models.revise.ranking.answers_evidence import agreeing, describe
+from models.revise.ranking.answers_trust import TrackRecord
 from models.revise.ranking.answers_weights import Scorer, shipped_scorers
 from models.revise.ranking.best import Scored
 from models.revise.ranking.ranker import PROMPTED, STATED, TUNED
 from models.revise.request import Candidate, Request
 
-HIGHEST_CLAIM = 0.97
-"""Authors refuse even plain requests, and the prompt says so. A higher claim is no estimate."""
-HIGHEST_USUAL_CLAIM = 0.85
-"""A strong model's claims average about 0.65. One that is always sure tells us nothing."""
 _REPAIR_COST = 0.25
 """In log odds. It is chosen, not fitted: the recorded answers hold no repairs."""
 
 
-def setup_of(answer: Candidate) -> str:
+def _setup_of(answer: Candidate, facts: Mapping[str, float], record: TrackRecord) -> str:
     """An answer whose claim cannot be believed is judged as one that makes none."""
-    evidence = answer.evidence
-    if "log_probability" in evidence:
+    if "log_probability" in answer.evidence:
         return TUNED
-    believed = (
-        evidence.get("claim", 1) <= HIGHEST_CLAIM
-        and evidence.get("usual_claim", 0) <= HIGHEST_USUAL_CLAIM
-    )
-    return STATED if believed else PROMPTED
+    claim = answer.evidence.get("claim")
+    return STATED if claim is not None and record.believes(claim, facts) else PROMPTED
 
 
 def score_of(setup: str, scorer: Scorer, facts: Mapping[str, float], twin: float | None) -> float:
@@ -36,10 +29,13 @@ def score_of(setup: str, scorer: Scorer, facts: Mapping[str, float], twin: float
     return max(floor, scorer.log_odds(facts))
 
 
-def judged(request: Request, answer: Candidate, built_in: Sequence[Scored]) -> tuple[str, Scored]:
+def judged(
+    request: Request, answer: Candidate, built_in: Sequence[Scored], record: TrackRecord
+) -> tuple[str, Scored]:
     """The answer's set-up, and the answer with its score."""
-    setup, twin = setup_of(answer), agreeing(request, answer, built_in)
+    twin = agreeing(request, answer, built_in)
     facts = describe(request, answer, twin)
+    setup = _setup_of(answer, facts, record)
     score = score_of(setup, shipped_scorers()[setup], facts, twin.score if twin else None)
     return setup, Scored(
         revised=answer.revised,
@@ -58,7 +54,7 @@ def _explanation(answer: Candidate, setup: str, *, agrees: bool) -> tuple[str, .
     doubted = claim is not None and setup != STATED
     return (
         f"The language model made the edit, and stated {stated}.",
-        *(["That was set aside, because the model is surer than any model can be."] * doubted),
+        *(["That was set aside, because the model is surer than its edits warrant."] * doubted),
         "The edit passed every check.",
         "A built-in edit agrees with it." if agrees else "No built-in edit agrees with it.",
     )

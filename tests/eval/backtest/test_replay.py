@@ -17,7 +17,7 @@ from eval.reports.snippets import diff_of, without_names
 from models.revise.adoption import Fate
 from tests.bot.driver import NEEDS_MODEL, RENAMED, ROUNDED, ROUNDING, SOURCE
 from tests.eval.backtest.rows import MATCH, MIXED, PRAISE, row
-from tests.fakes.openai import OUT_OF_CREDIT
+from tests.fakes.openai import OUT_OF_CREDIT, edit
 
 
 def request(name, **fields):
@@ -88,6 +88,13 @@ def test_comments_that_are_passed_over_still_serve_as_examples(backtest, model, 
 def test_starter_examples_leave_the_history_out(backtest, model):
     backtest(map(request, ["Kiwi", "Lime"]), "--starter-examples", **model.environment)
     assert examples_seen(model, ["Kiwi", "Lime"]) == {"Kiwi": set(), "Lime": set()}
+
+
+def test_a_boastful_model_loses_trust_as_it_would_in_the_bot(backtest, model):
+    old = SOURCE.splitlines(keepends=True)[8]
+    model.default = edit(old, "    return max(items, default=None)\n", line=9, confidence=0.9)
+    figures = backtest([request("Kiwi")] * 12, **model.environment)
+    assert 0 < figures["answered"] <= 2
 
 
 def test_a_model_that_goes_down_stops_the_run_and_keeps_what_is_done(backtest, model):

@@ -1,6 +1,8 @@
 """With a model set, the model decides. Each test goes through the real client."""
 
 import json
+import os
+import subprocess
 from dataclasses import replace
 
 import pytest
@@ -10,6 +12,7 @@ from bot.toolkit import Toolkit
 from models.revise.request import Request
 from tests.fakes.openai import API_KEY, MODEL, Failure, Reply, edit, edits, fenced, refusal
 from tests.models.revise.marked import request_for
+from tests.support import NITMEND
 
 CART = """\
 import math
@@ -162,19 +165,42 @@ def test_confidence_follows_the_models_own_estimate(model):
     assert (posts(low), posts(high)) == (False, True)
 
 
-@pytest.mark.parametrize(("claim", "most"), [(1, 0), (0.99, 0), (None, 0), (0.95, 15), (0.9, 30)])
-def test_a_model_that_is_always_sure_is_not_believed_for_long(model, claim, most):
-    model.default = edit(OLD, "    return len(prices)\n", confidence=claim)
+@pytest.mark.parametrize(
+    ("new", "claim", "most"),
+    [
+        *(("len(prices)", claim, 0) for claim in (1, 0.99, None)),
+        ("len(prices)", 0.95, 15),
+        ("len(prices)", 0.9, 30),
+        ("max(prices, default=0)", 0.95, 0),
+        ("max(prices, default=0)", 0.9, 2),
+    ],
+)
+def test_a_model_that_is_always_sure_is_not_believed_for_long(model, new, claim, most):
+    model.default = edit(OLD, f"    return {new}\n", confidence=claim)
     reviser = reviser_for(model)
     posted = [posts(reviser.choose(GUARD)) for _ in range(most + 3)]
     assert not any(posted[most:])
 
 
-def test_the_shared_cases(model, shared):
+def test_a_review_full_of_typos_does_not_make_a_model_look_boastful(model):
+    model.default = edit("Its here.\n", "It's here.\n", confidence=0.93)
     reviser = reviser_for(model)
-    for case in map(json.loads, (shared / "cases/model.jsonl").read_text().splitlines()):
-        model.default = json.dumps(case["answer"])
-        fields = ("path", "source", "start_line", "end_line", "comment")
-        choice = reviser.choose(Request(*(case[name] for name in fields)))
-        posted = [choice.proposal.revised] if posts(choice) else []
+    assert all(
+        posts(reviser.choose(Request("a.md", "Its here.\n", 1, 1, "typo"))) for _ in range(15)
+    )
+
+
+def test_the_shared_cases_through_the_command(model, shared):
+    path = shared / "cases/model.jsonl"
+    cases = list(map(json.loads, path.read_text().splitlines()))
+    model.default = lambda body: next(
+        json.dumps(case["answer"])
+        for case in cases
+        if f"\n{case['comment']}\n" in body["messages"][1]["content"]
+    )
+    output = subprocess.check_output(
+        [NITMEND, "suggest", "--batch", path], env=os.environ | model.environment
+    )
+    for case, said in zip(cases, map(json.loads, output.splitlines()), strict=True):
+        posted = [said["revised"]] if said["post"] else []
         assert posted == case["expected"], case["id"]
