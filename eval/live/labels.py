@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from eval.live.threads import LiveThread
-from models.revise.lines import split_lines
 
 
 def labelled(path: Path, threads: Iterable[LiveThread]) -> Iterator[tuple[LiveThread, Any]]:
@@ -15,13 +14,3 @@ def labelled(path: Path, threads: Iterable[LiveThread]) -> Iterator[tuple[LiveTh
     for record in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
         if thread := by_key.get((record["project"], record["change"], record["uuid"])):
             yield thread, record
-
-
-def answered(source: str, answer: Any) -> str:
-    """The source with the edits of a record of `answers.jsonl`."""
-    lines = split_lines(source)
-    for edit in sorted(answer["edits"], key=lambda each: each["start"], reverse=True):
-        pieces = (p if isinstance(p, str) else source[p[0] : p[1]] for p in edit["pieces"] or ())
-        new = [] if edit["pieces"] is None else ["".join(pieces) + "\n"]
-        lines[edit["start"] - 1 : edit["end"]] = new
-    return "".join(lines)

@@ -1,14 +1,15 @@
 """`python -m tests.benchmarks.model_answers`: a strong model's answers, through `nitmend suggest`.
 
-`recorded` replays the shared answers. `write` puts our exact prompts for some live threads in
-files, with nothing of what followed, for a model that has no endpoint here. `score` replays its
-answers.
+`shared` and `own` replay recorded answers from a loopback endpoint. `write` puts our exact prompts
+for some live threads in files, with nothing of what followed, for a model that has no endpoint
+here. `keep` stores its answers as those that `own` replays.
 """
 
 import json
 import os
 import random
 import re
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -16,15 +17,20 @@ from collections import defaultdict
 from pathlib import Path
 
 import click
+from scipy.stats import binomtest
 from tokenizers import Tokenizer
 
-from eval.live.labels import labelled
+import models
 from eval.live.threads import load
-from models.chat.protocol import ModelError
+from eval.recipes.answers import recorded
+from eval.recipes.answers.fit import fit_scorer
+from eval.recipes.answers.samples import stated_cases
 from models.revise.adoption import Fate
-from models.revise.lines import split_lines
 from models.revise.llm.examples.pool import starter_pool
 from models.revise.llm.prompts import structured
+from models.revise.llm.reading.verdict import SCHEMA
+from models.revise.ranking.answers_weights import SCORERS, SHIPPED_WEIGHTS, shipped_scorers
+from models.revise.ranking.ranker import STATED
 from tests.fakes.openai import FakeOpenAI
 from tests.models.hub import CHAT_MODEL, downloaded
 from tests.support import NITMEND, SHARED
@@ -33,17 +39,19 @@ _SHOTS = 3
 _THREADS_IN_A_FILE = 100
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _mirrors = click.option("--mirrors", type=_FOLDER)
+_test = click.option("--test", is_flag=True, help="Take test threads, not training threads.")
 
 
 class Replay:
-    """An endpoint's step that finds the thread in the prompt, and repeats its answer."""
+    """An endpoint's step that finds the thread in the prompt, and repeats its answer.
+
+    So an answer that fails a check is never mended.
+    """
 
     def __init__(self, answers):
         self._by_place = defaultdict(list)
         for thread, answer in answers:
             self._by_place[thread.row.path, thread.row.start_line].append((thread, answer))
-        self._tokenizer = Tokenizer.from_file(f"{downloaded(CHAT_MODEL)}/tokenizer.json")
-        self.tokens = []
 
     def __call__(self, body):
         prompt = body["messages"][1]["content"]
@@ -52,56 +60,59 @@ class Replay:
         _, answer = max(
             self._by_place[path, line], key=lambda pair: pair[0].row.comment.strip()[:80] in prompt
         )
-        text = json.dumps(answer)
-        said = [
-            *(m["content"] for m in body["messages"]),
-            json.dumps(body["response_format"]),
-            text,
-        ]
-        self.tokens.append(len(self._tokenizer.encode("\n".join(said))))
-        return text
+        return json.dumps(answer)
 
 
 def _batch_row(number, thread, answer):
     request = thread.request
-    paths = {edit.get("path") for edit in answer["edits"]} - {request.path, None}
+    paths = {edit["path"] for edit in answer["edits"]} - {request.path}
     fields = ("path", "source", "start_line", "end_line", "comment")
     files = {path: request.files[path] for path in paths if path in request.files}
     return {"id": number, "files": files} | {name: getattr(request, name) for name in fields}
 
 
-def replay(answers):
-    """Prints the figures, and returns what the command said of each thread."""
-    step = Replay(answers)
-    with FakeOpenAI(step) as model, tempfile.TemporaryDirectory() as folder:
+def _with_scorer(scorer, folder):
+    """The environment in which the command judges answers by `scorer`, not the shipped one."""
+    package = Path(models.__file__).parent
+    shutil.copytree(package, folder / package.name, copy_function=os.symlink)
+    weights = folder / SHIPPED_WEIGHTS.relative_to(package.parent)
+    weights.unlink()
+    weights.write_bytes(SCORERS.dump_json(shipped_scorers() | {STATED: scorer}))
+    return {"PYTHONPATH": str(folder)}
+
+
+def replay(answers, scorer=None):
+    """Each thread and its answer, with what the command said."""
+    with FakeOpenAI(Replay(answers)) as model, tempfile.TemporaryDirectory() as folder:
         batch = Path(folder, "batch.jsonl")
         batch.write_text("\n".join(json.dumps(_batch_row(n, *p)) for n, p in enumerate(answers)))
+        environment = os.environ | model.environment
+        environment |= _with_scorer(scorer, Path(folder, "code")) if scorer else {}
         command = [NITMEND, "suggest", "--batch", batch]
-        output = subprocess.check_output(command, env=os.environ | model.environment, cwd=folder)
-    results = list(map(json.loads, output.splitlines()))
-    posts = [(*pair, said) for pair, said in zip(answers, results, strict=True) if said["post"]]
+        output = subprocess.check_output(command, env=environment, cwd=folder)
+    results = map(json.loads, output.splitlines())
+    return [(*pair, said) for pair, said in zip(answers, results, strict=True)]
+
+
+def _share(count, total):
+    low, high = binomtest(count, total).proportion_ci(method="wilson") if total else (0, 1)
+    return f"{count} ({count / max(1, total):.1%}; {low:.0%} to {high:.0%})"
+
+
+def report(outcomes):
+    posts = [(thread, answer, said) for thread, answer, said in outcomes if said["post"]]
     fates = [thread.fate(said["revised"]) for thread, _, said in posts]
-    adopted, exact = sum(fate.adopted for fate in fates), fates.count(Fate.EXACT)
-    click.echo(
-        f"{len(answers)} threads, {len(posts)} posts ({len(posts) / len(answers):.1%}), "
-        f"{adopted} adopted ({adopted / max(1, len(posts)):.1%}), "
-        f"{exact} exact ({exact / max(1, len(posts)):.1%}). "
-        f"Posted where the model declined: {sum(a['verdict'] != 'edit' for _, a, _ in posts)}. "
-        f"{len(step.tokens)} calls, of a median {statistics.median(step.tokens):,.0f} tokens."
-    )
-    return results
+    click.echo(f"Threads: {len(outcomes)}")
+    click.echo(f"Posts: {_share(len(posts), len(outcomes))}")
+    click.echo(f"Adopted: {_share(sum(fate.adopted for fate in fates), len(posts))}")
+    click.echo(f"Exact: {_share(fates.count(Fate.EXACT), len(posts))}")
+    declined = sum(answer["verdict"] != "edit" for _, answer, _ in posts)
+    click.echo(f"Posted where the model declined: {declined}")
 
 
-def _as_answered(thread, record, claim):
-    source, edits = thread.source, []
-    lines = split_lines(source)
-    for edit in record["edits"]:
-        pieces = (p if isinstance(p, str) else source[p[0] : p[1]] for p in edit["pieces"] or ())
-        old = "".join(lines[edit["start"] - 1 : edit["end"]])
-        new = "" if edit["pieces"] is None else "".join(pieces) + "\n"
-        edits.append({"path": thread.row.path, "line": edit["start"], "old": old, "new": new})
-    confidence = record["confidence"] if claim is None else claim
-    return {"verdict": record["verdict"], "confidence": confidence, "edits": edits}
+def _messages(thread):
+    request = thread.request
+    return structured.ask(request, starter_pool().nearest(request, _SHOTS)[::-1]).messages
 
 
 @click.group()
@@ -111,57 +122,79 @@ def main():
 
 @main.command()
 @_mirrors
-@click.option("--test", is_flag=True, help="Take test threads, not training threads.")
+@_test
 @click.option("--claim", type=float, help="Make the model state this confidence every time.")
-def recorded(mirrors, test, claim):
-    """Replay the shared answers.jsonl."""
-    records = labelled(SHARED / "data/live/answers.jsonl", load(mirrors=mirrors))
-    replay([(t, _as_answered(t, record, claim)) for t, record in records if t.is_test == test])
+@click.option("--left-out", is_flag=True, help="Judge each organisation by a fit on the others.")
+def shared(mirrors, test, claim, left_out):
+    """Replay the answers.jsonl of the shared data."""
+    threads = load(mirrors=mirrors)
+    every = list(recorded.shared_answers(SHARED / "data", threads))
+    claimed = {} if claim is None else {"confidence": claim}
+    answers = [(thread, answer | claimed) for thread, answer in every if thread.is_test == test]
+    if not left_out:
+        return report(replay(answers))
+    cases, outcomes = list(stated_cases(every)), []
+    for name in sorted({thread.organisation for thread, _ in answers}):
+        scorer = fit_scorer(STATED, [case for case in cases if case.group != name])
+        outcomes += replay([pair for pair in answers if pair[0].organisation == name], scorer)
+    return report(outcomes)
+
+
+@main.command()
+@_mirrors
+@_test
+def own(mirrors, test):
+    """Replay the answers to our own prompt, and count the tokens of each call."""
+    answers = list(recorded.own_answers(t for t in load(mirrors=mirrors) if t.is_test == test))
+    report(replay(answers))
+    tokenizer = Tokenizer.from_file(f"{downloaded(CHAT_MODEL)}/tokenizer.json")
+    calls = (
+        [*(message.content for message in _messages(thread)), json.dumps([SCHEMA, answer])]
+        for thread, answer in answers
+    )
+    tokens = [len(tokenizer.encode("\n".join(call))) for call in calls]
+    fixed = len(tokenizer.encode(structured.instructions()))
+    click.echo(f"Tokens a call: median {statistics.median(tokens):,.0f}, most {max(tokens):,}")
+    click.echo(f"Tokens in the fixed part: {fixed}")
 
 
 @main.command()
 @click.argument("folder", type=_FOLDER)
 @_mirrors
-@click.option("--test", is_flag=True, help="Take test threads, not training threads.")
+@_test
 @click.option("--count", default=300)
-@click.option("--seed", default=0)
+@click.option("--seed", default=2026)
 def write(folder, mirrors, test, count, seed):
     """Write FOLDER/prompts-N.txt. The answers go in answers-N.jsonl, each with its `id`."""
     threads = [t for t in load(mirrors=mirrors) if t.is_test == test and not t.holds_suggestion]
     chosen = random.Random(seed).sample(threads, count)
-    prompts = []
-    for number, thread in enumerate(chosen):
-        request = thread.request
-        try:
-            question = structured.ask(request, starter_pool().nearest(request, _SHOTS)[::-1])
-        except ModelError:
-            continue
-        prompts.append(f"======== USER MESSAGE, id {number}\n{question.messages[1].content}")
+    prompts = [
+        f"======== USER MESSAGE, id {number}\n{_messages(thread)[1].content}"
+        for number, thread in enumerate(chosen)
+    ]
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "threads.json").write_text(json.dumps([thread.key for thread in chosen]))
     system = f"======== SYSTEM MESSAGE, the same for each\n{structured.instructions()}"
     for number, start in enumerate(range(0, len(prompts), _THREADS_IN_A_FILE), 1):
         text = "\n\n".join([system, *prompts[start : start + _THREADS_IN_A_FILE]])
         (folder / f"prompts-{number}.txt").write_text(text + "\n", encoding="utf-8")
-    sizes = [len(system) + len(prompt) for prompt in prompts]
-    click.echo(f"{len(prompts)} prompts, of a median {statistics.median(sizes):,.0f} characters.")
 
 
 @main.command()
-@click.argument("folder", type=_FOLDER)
+@click.argument("folders", type=_FOLDER, nargs=-1, required=True)
 @_mirrors
-def score(folder, mirrors):
-    """Replay FOLDER/answers-N.jsonl, and write each thread's outcome to FOLDER/outcomes.tsv."""
-    by_key = {thread.key: thread for thread in load(mirrors=mirrors)}
-    threads = [by_key[tuple(key)] for key in json.loads((folder / "threads.json").read_text())]
-    files = sorted(folder.glob("answers-*.jsonl"))
-    records = [json.loads(line) for file in files for line in file.read_text().splitlines()]
-    answers = [(threads[record.pop("id")], record) for record in records]
-    rows = [("project", "change", "uuid", "verdict", "claim", "posted", "fate")]
-    for (thread, answer), said in zip(answers, replay(answers), strict=True):
-        fate = "none" if said["revised"] is None else thread.fate(said["revised"]).name.lower()
-        rows.append((*thread.key, answer["verdict"], answer["confidence"], int(said["post"]), fate))
-    (folder / "outcomes.tsv").write_text("".join("\t".join(map(str, row)) + "\n" for row in rows))
+def keep(folders, mirrors):
+    """Store the answers-N.jsonl of these folders, in place of those kept so far."""
+    by_key, answers = {thread.key: thread for thread in load(mirrors=mirrors)}, []
+    for folder in folders:
+        keys = json.loads((folder / "threads.json").read_text())
+        files = folder.glob("answers-*.jsonl")
+        lines = [line for file in files for line in file.read_text("utf-8").split("\n") if line]
+        by_id = {record["id"]: record for record in map(json.loads, lines)}
+        if missing := sorted(set(range(len(keys))) - by_id.keys()):
+            raise click.ClickException(f"{folder} has no answer for the ids {missing}.")
+        answers += [(by_key[tuple(key)], by_id[number]) for number, key in enumerate(keys)]
+    recorded.keep(answers)
 
 
 if __name__ == "__main__":

@@ -1,17 +1,22 @@
 """The scorers of a model's answers: how they are fitted, and what the shipped ones let through."""
 
+import json
 import math
 import random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from eval.datasets.revision import for_bot, load
 from eval.datasets.splits import sample
 from eval.recipes.answers.fit import FEATURES, fit_scorer, left_out
+from eval.recipes.answers.recorded import packed, unpacked
 from eval.recipes.answers.samples import Case, Sample
 from eval.revision.answers import RecordedGpt
 from models.revise.adoption import fate
 from models.revise.ranking.answers_weights import shipped_scorers
+from models.revise.request import Request
 from models.revise.reviser import Reviser
 
 
@@ -37,6 +42,21 @@ def test_claims_that_mean_nothing_earn_no_posts():
 
 def test_the_shipped_weights_are_those_of_the_recipes_features():
     assert {name: tuple(each.weights) for name, each in shipped_scorers().items()} == FEATURES
+
+
+_TEXTS = st.lists(st.sampled_from(["total = price", "Use the sum", "\n", " ", "é"])).map("".join)
+
+
+@given(source=_TEXTS, comment=_TEXTS, old=_TEXTS, new=_TEXTS)
+def test_a_kept_answer_comes_back_whole_and_quotes_neither_code_nor_comment(
+    source, comment, old, new
+):
+    request = Request("a.py", source, 1, 1, comment)
+    edits = [{"path": "a.py", "line": 1, "old": old, "new": new}]
+    answer = {"verdict": "edit", "confidence": 0.5, "edits": edits}
+    stored = json.dumps(packed(request, answer | {"summary": source}))
+    assert unpacked(request, json.loads(stored)) == answer
+    assert not any(w in stored and w in source + comment for w in ("total =", "Use the"))
 
 
 def test_a_weak_model_does_not_flood_a_team(shared):

@@ -8,7 +8,6 @@ import pytest
 
 from eval.cli.main import main
 from eval.live.answers import Answer, with_thresholds_refitted
-from eval.live.labels import answered
 from eval.live.threads import LiveThread, load
 from eval.metrics.case import Case
 from models.revise.lines import Span
@@ -93,11 +92,3 @@ def test_an_organisation_has_no_say_in_its_own_threshold():
     refitted = with_thresholds_refitted(keen + strict)
     posted = {each.thread.project for each in refitted if each.case.posted}
     assert posted == {"keen/a", "strict/a", "strict/b"}
-
-
-def test_a_recorded_answer_is_pieced_together():
-    edits = [
-        {"start": 1, "end": 1, "pieces": None},
-        {"start": 3, "end": 3, "pieces": [[2, 3], "!"]},
-    ]
-    assert answered("a\nb\nc\n", {"edits": edits}) == "b\nb!\n"

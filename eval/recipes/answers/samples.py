@@ -8,18 +8,20 @@ from functools import partial
 from pathlib import Path
 
 from eval.datasets.revision import load_training
-from eval.live.labels import answered, labelled
 from eval.live.threads import LiveThread
+from eval.recipes.answers.recorded import Answer
 from eval.revision.answers import RecordedGpt
 from models.chat.protocol import ModelError
 from models.revise.adoption import Fate, fate
 from models.revise.checks import first_fault
 from models.revise.llm.generation import CandidateSource
+from models.revise.llm.reading.replacements import Misfit
+from models.revise.llm.reading.verdict import Verdict
+from models.revise.llm.stating import stated_candidate
 from models.revise.ranking.answers_evidence import agreeing, describe
 from models.revise.ranking.best import built_in_edits
 from models.revise.request import Candidate, Request
 
-RECORDED_ANSWERS = "live/answers.jsonl"
 _REPOSITORY_GROUPS = 5
 _CHANGED_SHARE = 0.75
 """A quarter of live commented lines never change. In the paper's datasets, all do."""
@@ -49,7 +51,7 @@ def _case(
     fate_of: Callable[[str], Fate],
     worth: float = 1.0,
 ) -> Case:
-    sound = [answer for answer in answers if not first_fault(request, answer.revised)]
+    sound = [each for each in answers if not first_fault(request, each.revised, each.files)]
     built_in = built_in_edits(request) if sound else []
     samples = []
     for answer in sound:
@@ -61,17 +63,26 @@ def _case(
     return Case(group, samples)
 
 
-def _training(threads: Iterable[LiveThread]) -> list[LiveThread]:
-    return [thread for thread in threads if not thread.is_test and not thread.holds_suggestion]
+def _is_training(thread: LiveThread) -> bool:
+    return not thread.is_test and not thread.holds_suggestion
 
 
-def stated_cases(data_dir: Path, threads: Sequence[LiveThread]) -> Iterator[Case]:
-    """A strong model's recorded answers."""
-    for thread, record in labelled(data_dir / RECORDED_ANSWERS, _training(threads)):
-        revised = answered(thread.source, record)
-        answer = Candidate(revised, "model.answer", {"claim": record["confidence"]})
-        answers = [answer] if record["verdict"] == "edit" else []
-        yield _case(thread.organisation, thread.request, answers, thread.fate)
+def stated_cases(answers: Iterable[tuple[LiveThread, Answer]]) -> Iterator[Case]:
+    """A strong model's recorded answers, but for those to test threads."""
+    for thread, answer in answers:
+        if _is_training(thread):
+            request = thread.request
+            yield _case(thread.organisation, request, _stated(request, answer), thread.fate)
+
+
+def _stated(request: Request, answer: Answer) -> list[Candidate]:
+    verdict = Verdict.model_validate(answer)
+    if verdict.verdict != "edit":
+        return []
+    try:
+        return [stated_candidate(request, verdict)]
+    except Misfit:
+        return []
 
 
 def prompted_cases(data_dir: Path) -> Iterator[Case]:
@@ -89,7 +100,7 @@ def tuned_cases(
     threads: Sequence[LiveThread], adapter: CandidateSource, count: int
 ) -> Iterator[Case]:
     """The adapter's own answers. A larger `count` begins with the same threads."""
-    chosen = _training(threads)
+    chosen = list(filter(_is_training, threads))
     random.Random(0).shuffle(chosen)
     for thread in chosen[:count]:
         request = thread.request
