@@ -126,4 +126,8 @@ def command(
     click.echo(f"Refitted on all {len(outcomes)}. The threshold is {threshold:.2f}.")
     if sum(each.setup == setup for each in outcomes) < MIN_POSTS:
         click.echo(f"It stays as it was: moving it needs {MIN_POSTS} requests with an edit.")
+    posts, posts_before = len(posted(ranker, outcomes)), len(posted(before, outcomes))
+    click.echo(f"On the whole history it posts {posts}, where {posts_before} were posted before.")
+    if not posts:
+        click.echo("With it, Nitmend would answer only on request. For more, lower --adoption.")
     click.echo(f"To use it, set NITMEND_RANKER={out}")

@@ -123,6 +123,7 @@ class TestRecalibration:
     def test_it_learns_whether_this_team_adopts_an_edit(self, batch, tmp_path, adopts):
         result = self.trained(tmp_path, 60, f"import os\n{REMOVED}" if adopts else SOURCE)
         assert f"NITMEND_RANKER={tmp_path / 'ranker'}" in result.stdout
+        assert ("would answer only on request" in result.stdout) != adopts
         removal = request(1, 7, REMOVE)
         [before] = json_lines(batch(removal))
         [after] = json_lines(batch(removal, env={"NITMEND_RANKER": str(tmp_path / "ranker")}))
