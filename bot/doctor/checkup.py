@@ -35,5 +35,5 @@ def checkup(repository: str | None) -> Iterator[Finding]:
 
 def _described(settings: Settings) -> str:
     """Names only: an address may hold a password."""
-    names = sorted(settings.model_fields_set)
+    names = sorted(name for name, value in settings if value != Settings.model_fields[name].default)
     return f"Valid. Set: {', '.join(names)}." if names else "Valid. All are at their defaults."

@@ -57,6 +57,7 @@ def meddling(body):
 def test_with_nothing_set_the_shipped_models_work_and_nothing_fails(tmp_path):
     result = CliRunner().invoke(main, ["doctor"])
     assert result.exit_code == 0
+    assert "All are at their defaults" in result.output
     assert "ok      tone model:" in result.output
     assert "set GITHUB_TOKEN" in result.output
     assert not list(tmp_path.iterdir())
