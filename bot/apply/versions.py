@@ -96,8 +96,8 @@ def merged(base: Sequence[str], versions: Sequence[Version]) -> Version:
 def _alike(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
     """The old lines that new ones are edits of, the most alike first paired, in order."""
     if len(old) * len(new) > _MAX_PAIRS:
-        stripped = ([line.strip() for line in side] for side in (old, new))
-        blocks = SequenceMatcher(None, *stripped).get_matching_blocks()
+        before, after = ([line.strip() for line in side] for side in (old, new))
+        blocks = SequenceMatcher(None, before, after).get_matching_blocks()
         return [(i + n, j + n) for i, j, size in blocks for n in range(size)]
     pairs = product(range(len(old)), range(len(new)))
     scored = ((fuzz.ratio(old[i].strip(), new[j].strip()), -abs(i - j), i, j) for i, j in pairs)

@@ -25,7 +25,8 @@ class SampleForge:
     def __init__(self) -> None:
         sample = tomllib.loads(files(__package__).joinpath("sample.toml").read_text("utf-8"))
         self._files: dict[str, str] = sample["files"]
-        self._commits, self._head = {_BASE: self._files}, _BASE
+        self._commits: dict[str, dict[str, str]] = {_BASE: self._files}
+        self._head = _BASE
         self._messages: dict[str, str] = {}
         self._ids = count(1)
         self._comments: dict[str, Comment] = {}

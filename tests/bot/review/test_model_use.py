@@ -4,8 +4,16 @@ import threading
 
 import pytest
 
-from tests.bot.driver import NEEDS_MODEL, REMOVE, ROUNDING, SOURCE, codes, run
-from tests.fakes.openai import OUT_OF_CREDIT, Failure, Hang, Reply
+from tests.bot.driver import NEEDS_MODEL, REMOVE, ROUNDED, ROUNDING, SOURCE, codes, run
+from tests.fakes.openai import (
+    BAD_KEY_AS_400,
+    NO_BALANCE_AS_400,
+    OUT_OF_CREDIT,
+    Failure,
+    Hang,
+    Reply,
+    edit,
+)
 
 
 @pytest.fixture
@@ -51,7 +59,9 @@ def test_the_budget_lasts_across_runs(pull, model):
     assert (report.tokens, len(model.requests)) == (0, 1)
 
 
-@pytest.mark.parametrize("fault", [OUT_OF_CREDIT, Failure(401), Hang()], ids=repr)
+@pytest.mark.parametrize(
+    "fault", [OUT_OF_CREDIT, Failure(401), BAD_KEY_AS_400, NO_BALANCE_AS_400, Hang()], ids=repr
+)
 def test_literal_edits_go_out_while_the_model_fails_and_it_is_tried_later(pull, model, fault):
     model.default = fault
     pull.comment_on("shop.py", 2, NEEDS_MODEL)
@@ -71,6 +81,22 @@ def test_a_cut_off_answer_is_reported_and_never_posted(pull, model, text):
     assert not pull.answers
     assert len(report.warnings) == 1
     assert report.tokens > 0
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [Reply(None, finish_reason="length"), ROUNDING],
+        [f"{edit('retries = 3', 'retries = 4', line=8)}\nNo, not that.\n</think>\n{ROUNDING}"],
+        [Reply([{"type": "text", "text": part} for part in (ROUNDING[:20], ROUNDING[20:])])],
+        [edit("sum(prices) * retries", "round(sum(...) * retries, 2)", line=9), ROUNDING],
+    ],
+    ids=["thinks unseen", "rejects a draft", "answers in parts", "elides, then mends"],
+)
+def test_whatever_the_servers_ways_the_final_edit_is_posted(pull, model, steps):
+    model.script(*steps)
+    run(pull, model=model)
+    assert [pull.applied(answer).decode() for answer in pull.answers] == [ROUNDED]
 
 
 def test_a_push_while_the_model_answers_withholds_the_suggestion(pull, model):
