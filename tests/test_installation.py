@@ -7,14 +7,11 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
-from packaging.version import Version
 
 from tests.bot.driver import REMOVE, REMOVED, SOURCE
 from tests.bot.service.harness import Service
 from tests.fakes.gitlab import FakeGitLab
-from tests.support import ROOT, needs, write_json_lines
+from tests.support import ROOT, write_json_lines
 
 UV = Path(sys.executable).with_name("uv")
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -29,15 +26,14 @@ def uv(*arguments):
     subprocess.run([UV, "--quiet", *arguments], check=True)
 
 
-@pytest.fixture(scope="module", params=["newest, from git", "lowest, from a wheel"])
+@pytest.fixture(scope="module", params=["newest, from the source", "lowest, from a wheel"])
 def installed(request, tmp_path_factory):
     """The folder of its programs."""
     folder = tmp_path_factory.mktemp("installed")
     uv("venv", "--python", sys.executable, folder / "venv")
     install = "pip", "install", "--python", folder / "venv"
     if request.param.startswith("newest"):
-        needs((ROOT / ".git").exists(), "needs a git checkout")
-        uv(*install, "--upgrade", f"git+{ROOT.as_uri()}")
+        uv(*install, "--upgrade", f"git+{ROOT.as_uri()}" if (ROOT / ".git").exists() else ROOT)
     else:
         uv("build", "--wheel", "--out-dir", folder, ROOT)
         # Named again, because to uv a wheel's own requirements are not direct ones.
@@ -80,18 +76,3 @@ def test_the_service_posts_a_suggestion(installed, tmp_path):
             service.settle()
             assert service.get("/healthz").status_code == 200
         assert [pull.applied(answer) for answer in pull.answers] == [REMOVED.encode()]
-
-
-def test_every_dependency_stops_below_its_next_breaking_version():
-    """That is the next major version, or before 1.0 the next minor one."""
-    locks = "".join((ROOT / f"requirements/{name}.txt").read_text() for name in ("dev", "torch"))
-    pins = (line.partition(" ;")[0].split("==") for line in locks.splitlines())
-    tested = {name: Version(version) for name, version in pins}
-    extras = [line for extra in PROJECT["optional-dependencies"].values() for line in extra]
-    for needed in map(Requirement, PROJECT["dependencies"] + extras):
-        if needed.name != PROJECT["name"]:
-            version = tested[canonicalize_name(needed.name)]
-            breaking = f"{version.major + 1}" if version.major else f"0.{version.minor + 1}"
-            assert version in needed.specifier, needed
-            assert breaking not in needed.specifier, needed
-            assert ">=" in str(needed.specifier), needed

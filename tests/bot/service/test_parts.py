@@ -22,6 +22,7 @@ from bot.service.pacing import Pacing
 from bot.service.queue import JobQueue
 from bot.service.replicas import SILENCE, Heartbeat
 from bot.settings import Settings
+from tests.support import ROOT
 
 
 def job(number=1, forge="gitlab"):
@@ -112,6 +113,16 @@ def test_jobs_coalesce_and_are_pruned(database):
     assert queue.counts() == {"waiting": 0, "running": 0, "retrying": 2, "failed": 1}
     with database.transaction() as connection:
         assert connection.scalar(sa.text(f"SELECT count(*) FROM {table}")) == 3
+
+
+def test_the_service_names_none_of_the_queue_librarys_own_tables(tmp_path):
+    """They may change with any release of it."""
+    url = f"sqlite:///{tmp_path}/queue.sqlite"
+    run_dbos_database_migrations(url)
+    tables = sa.inspect(sa.create_engine(url, poolclass=sa.NullPool)).get_table_names()
+    source = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "bot").rglob("*.py"))
+    assert "workflow_status" in tables
+    assert [name for name in tables if "_" in name and name in source] == []
 
 
 def test_a_replica_is_dead_once_it_is_silent_or_has_left(database):
