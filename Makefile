@@ -4,6 +4,9 @@ INSTALL := $(BIN)/uv pip install --quiet --python .venv --no-deps \
 	--build-constraints requirements/build.txt
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
+# The tests start many processes, and each would compile every library that it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint docs lock
 
 demo: .venv/.base

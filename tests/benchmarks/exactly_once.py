@@ -1,7 +1,8 @@
-"""`python -m tests.benchmarks.exactly_once`: 1,000 events, faults, and ten `kill -9`s."""
+"""`python -m tests.benchmarks.exactly_once`: 10,000 events, faults, and ten `kill -9`s."""
 
 import json
 import tempfile
+import time
 from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
@@ -16,7 +17,8 @@ _PAST_THE_TIMEOUT = 17
 
 @click.command()
 @click.option("--database", "kinds", type=click.Choice(["sqlite", "postgres"]), multiple=True)
-@click.option("--events", default=1000, show_default=True)
+@click.option("--events", default=10_000, show_default=True)
+@click.option("--per-pull", default=20, show_default=True, help="Comments on a merge request.")
 @click.option("--kills", default=10, show_default=True)
 @click.option("--seed", default=1, show_default=True)
 def main(kinds, **size):
@@ -28,8 +30,10 @@ def main(kinds, **size):
             url, replicas = f"sqlite:///{folder}/queue.sqlite", 1
             if kind == "postgres":
                 url, replicas = stack.enter_context(Postgres()).new_database(), 2
+            start = time.monotonic()
             outcome = Ordeal(folder, url, replicas=replicas, hang=_PAST_THE_TIMEOUT, **size).run()
-        click.echo(json.dumps({"database": kind, "exact": outcome.is_exact, **asdict(outcome)}))
+        verdict = {"exact": outcome.is_exact, "seconds": round(time.monotonic() - start)}
+        click.echo(json.dumps({"database": kind, **verdict, **asdict(outcome)}))
         exact &= outcome.is_exact
     raise SystemExit(not exact)
 

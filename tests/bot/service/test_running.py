@@ -2,10 +2,12 @@
 
 import json
 import signal
+import socket
 import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
 import sqlalchemy as sa
@@ -197,9 +199,16 @@ def test_with_postgresql_down_the_answer_is_503_until_it_is_back(gitlab, postgre
     assert PASSWORD not in service.log
 
 
+def test_the_fake_drops_a_request_whose_sender_was_killed_before_its_body(gitlab):
+    with socket.create_connection(("127.0.0.1", urlsplit(gitlab.url).port), 60) as sender:
+        sender.sendall(b"POST /api/v4/projects HTTP/1.1\r\nContent-Length: 20\r\n\r\n")
+        sender.shutdown(socket.SHUT_WR)
+        assert (sender.recv(1), gitlab.requests) == (b"", [])
+
+
 def test_every_event_is_answered_once_despite_faults_and_kills(database_url, tmp_path):
     replicas = 1 if database_url.startswith("sqlite") else 2
     outcome = Ordeal(tmp_path, database_url, events=60, kills=2, replicas=replicas, hang=1).run()
     assert outcome.is_exact, outcome
-    assert outcome.faults["forge 502 after a write"]
+    assert {"forge 502 after a write", "database locked"} <= outcome.faults.keys()
     assert replicas == 1 or outcome.takeover_seconds < 60
