@@ -27,12 +27,14 @@ def read_sentiments(path: Path | str, codes: str | None = None) -> list[tuple[st
     # Public datasets give 0, 1 and 2 every possible meaning. Only a -1 settles it.
     if not codes and any(label == "-1" for _, label in labelled):
         meanings |= _SIGNED
-    for record, label in labelled:
-        if label not in meanings:
-            raise record.error(
-                f"the label {quoted(record.get(LABEL.name))} has no known meaning. Use negative, "
-                f"neutral and positive, or -1, 0 and 1, or name each, as in {_CODES_EXAMPLE}."
-            )
+    if unknown := [(record, label) for record, label in labelled if label not in meanings]:
+        # A 0 or 1 may be unknown only because the -1 is misspelled, so any other comes first.
+        record, _ = min(unknown, key=lambda found: found[1] in _SIGNED)
+        raise record.error(
+            f"the label {quoted(record.get(LABEL.name))} has no known meaning. Use negative, "
+            f"neutral and positive, or say what each label means, as in {_CODES_EXAMPLE}. "
+            "Numbers need that unless the file has a -1."
+        )
     return [(record.text(TEXT.name), meanings[label]) for record, label in labelled]
 
 

@@ -2,12 +2,16 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from models.errors import NitmendError
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_PLAIN_NUMBER = re.compile(r"[+-]?[0-9]{1,18}([.,]0{1,2})?")
+_EXPONENT_NUMBER = re.compile(r"[+-]?[0-9]([.,][0-9]{1,20})?[eE]\+?0?[0-9]")
 
 
 class TableError(NitmendError):
@@ -16,7 +20,7 @@ class TableError(NitmendError):
 
 def fold(name: object) -> str:
     """`Start Line`, `start_line` and `startLine` are one name."""
-    return re.sub(r"[\W_]", "", str(name).casefold())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(name)).casefold())
 
 
 def quoted(value: object) -> str:
@@ -117,6 +121,9 @@ class Record:
 
 
 def whole_number(value: object) -> int | None:
-    """Spreadsheets write 1 as `1.0`, `1,00` or `+1`. `1,000` could be either, so it is neither."""
-    match = re.fullmatch(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2})?", str(value).strip().replace("−", "-"))
-    return int(match[1]) if match else None
+    """Spreadsheets write 1 as `1.0`, `1,00`, `+1` or `1E+00`. `1,000` could be 1 or 1000."""
+    text = unicodedata.normalize("NFKC", str(value)).strip().replace("−", "-")
+    if not (_PLAIN_NUMBER.fullmatch(text) or _EXPONENT_NUMBER.fullmatch(text)):
+        return None
+    number = Decimal(text.replace(",", "."))
+    return int(number) if number == int(number) else None

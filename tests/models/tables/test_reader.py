@@ -32,6 +32,10 @@ SAVED = {
     "gaps.csv": delimited(",", rows=[("", ""), ROWS[0], (), ROWS[1], ("", "")]),
     "capitals.csv": delimited(",", rows=[(text, label.upper()) for text, label in ROWS]),
     "numbers.csv": delimited(";", rows=[(text, f"{SIGNED[label]},0") for text, label in ROWS]),
+    "exponents.csv": delimited(",", rows=[(text, f"{SIGNED[label]:.18e}") for text, label in ROWS]),
+    "wide.csv": delimited(
+        ",", ("ｔｅｘｔ", "label"), [(ROWS[0][0], "ｐｏｓ"), (ROWS[1][0], "－１")]
+    ),
     "lines.jsonl": "\n\n".join(json.dumps({"body": t, "label": label}) for t, label in ROWS),
     "array.json": json.dumps([{"Text": t, "label": SIGNED[label]} for t, label in ROWS], indent=1),
     "wrapped.json": json.dumps({"n": 2, "items": [{"text": t, "label": v} for t, v in ROWS]}),
@@ -74,7 +78,10 @@ def test_a_workbook_with_a_title_and_a_second_sheet(tmp_path):
         ("a.csv", "text,label\nx,positive\ny\n", "line 3: 1 of"),
         ("a.csv", 'text,label\nx,positive\n"y,negative\n', "line 3"),
         ("a.csv", "text,label\nx,positive\ny,\n", "line 3: the label is blank"),
-        ("a.csv", "text,label\nx,0\ny,2\n", "line 2: the label '0' has no known meaning"),
+        ("a.csv", "text,label\nx,0\ny,2\n", "line 3: the label '2' has no known meaning"),
+        ("a.csv", "text,label\nx,0\ny,1\n", "line 2: the label '0' .* unless the file has a -1"),
+        ("a.csv", "text,label\nx,1\ny,(1)\n", r"line 3: the label '\(1\)'"),
+        ("a.csv", "text,label\nx,-1\ny,1.5E+00\n", "line 3: the label '1.5E"),
         ("a.csv", "text,label\ncafé,neutral\n".encode("latin-1"), "line 2: not UTF-8"),
         ("a.csv", "text,label\nx,neutral\n".encode("utf-16"), "line 1: not UTF-8"),
         ("a.jsonl", '{"text": "x", "label": "neutral"}\n{"text": \n', "line 2: not valid JSON"),
