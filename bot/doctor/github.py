@@ -6,7 +6,6 @@ from contextlib import suppress
 from bot.doctor.findings import Verdict
 from bot.forges.github.api import GitHubApi
 from bot.forges.github.pull import GitHubPull
-from bot.forges.github.rights import classic_scopes
 from bot.forges.protocol import Gone
 from bot.settings import REPOSITORY_FILE, Settings
 
@@ -32,7 +31,7 @@ def check_github(api: GitHubApi, repository: str, settings: Settings) -> Iterato
             "This is not GitHub's API, or it hides from the token. Check GITHUB_API_URL.",
         )
         return
-    scopes = classic_scopes(api)
+    scopes = api.classic_scopes
     if scopes is not None and not {"repo", "public_repo"} & set(scopes):
         yield "failed", "The token's scopes allow no comments. Give it `repo` or `public_repo`."
     if repository:
@@ -55,7 +54,7 @@ def _check_repository(
             f"The account has no write access to {name}, so it cannot see who has. "
             "Give it the Write role.",
         )
-    elif classic_scopes(api) is None:
+    elif api.classic_scopes is None:
         yield "off", "GitHub shows only on a write whether it has `pull-requests: write`."
     if policy is not None:
         settings.with_repository_file(policy)

@@ -32,6 +32,7 @@ class Pace:
                 # A `sleep` that returns early has let that time pass by its own clock.
                 self._skew += max(0, start - self._now())
             self._created.extend([self._now()] * comments)
+            self._free_at = self._now() + self._gap  # For a thread that comes during this write.
         try:
             yield
         finally:

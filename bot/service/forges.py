@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from github import Auth
 
-from bot.forges.github.api import GitHubApi
+from bot.forges.github.api import GitHubApi, github_pace
 from bot.forges.github.app import GitHubApp
 from bot.forges.github.pull import GitHubPull
 from bot.forges.gitlab.accounts import Accounts
 from bot.forges.gitlab.merge_request import GitLabMergeRequest
 from bot.forges.locate import gitlab_api
+from bot.forges.pace import Pace
 from bot.forges.protocol import Forge, ForgeError, Gone
 from bot.review.report import Report
 from bot.service.job import Job, is_allowed
@@ -24,6 +25,7 @@ class Forges:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._app = GitHubApp.from_settings(settings)
+        self._paces: dict[int | None, Pace] = {}
         self.names = ["github"] if self._app or settings.github_token else []
         if settings.gitlab_token:
             self.names.append("gitlab")
@@ -71,10 +73,14 @@ class Forges:
         return request
 
     def _pull(self, job: Job) -> Forge:
-        if self._app and job.installation:
-            api = self._app.api(job.installation, longest_wait=_LONGEST_WAIT)
+        # GitHub counts writes by the account: an installation of the App, or else the one token.
+        installation = job.installation if self._app else None
+        pace = self._paces.setdefault(installation, github_pace())
+        if self._app and installation:
+            api = self._app.api(installation, longest_wait=_LONGEST_WAIT, pace=pace)
         else:
             assert self._settings.github_token is not None
             auth = Auth.Token(self._settings.github_token.get_secret_value())
-            api = GitHubApi(self._settings.github_api_url, auth, longest_wait=_LONGEST_WAIT)
+            url = self._settings.github_api_url
+            api = GitHubApi(url, auth, longest_wait=_LONGEST_WAIT, pace=pace)
         return GitHubPull(api, job.project, job.number)

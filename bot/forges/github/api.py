@@ -28,6 +28,11 @@ _SECONDARY_LIMIT_WAIT = 60
 _THROTTLE_WORDS = ("too quickly", "abuse", "rate limit", "rate_limit")
 
 
+def github_pace(sleep: Callable[[float], None] = time.sleep) -> Pace:
+    """GitHub allows 80 comments a minute, and throttles a burst from about 40 on."""
+    return Pace(sleep, gap=1, comments=40, within=30)
+
+
 class GitHubApi:
     """Not safe to share between threads: PyGithub's connection is not."""
 
@@ -38,7 +43,9 @@ class GitHubApi:
         *,
         longest_wait: float = LONGEST_WAIT,
         sleep: Callable[[float], None] = time.sleep,
+        pace: Pace | None = None,
     ) -> None:
+        """Clients that write as one account at the same time must share a `pace`."""
         # PyGithub's own retry repeats a POST, and its pacing sleeps between all requests.
         self._requester = Github(
             auth=auth,
@@ -49,8 +56,7 @@ class GitHubApi:
             seconds_between_writes=None,
         ).requester
         self._auth, self._origin = auth, urljoin(base_url, "/")
-        # GitHub allows 80 comments a minute, and throttles a burst from about 40 on.
-        self._pace = Pace(sleep, gap=1, comments=40, within=30)
+        self._pace = pace or github_pace(sleep)
         self._retrying = retrying(longest_wait, sleep)
 
     @classmethod
@@ -60,6 +66,11 @@ class GitHubApi:
     @property
     def is_anonymous(self) -> bool:
         return self._auth is None
+
+    @property
+    def classic_scopes(self) -> list[str] | None:
+        """Known after the first request. None for the kinds of token that have no scopes."""
+        return self._requester.oauth_scopes
 
     def own_account(self) -> str | None:
         """None for an App or the Actions token: those post as bots, and may not ask."""

@@ -118,7 +118,8 @@ class TestAnswering:
             list(senders.map(lambda event: service.from_github(event, github.hook(pull)), events))
         service.settle()
         assert applied(pull) == [REMOVED] * 3
-        assert len(github.sent("POST", "/replies")) == 3
+        assert [len(review) for review in pull.bot_reviews] == [3]
+        assert not github.sent("DELETE")
 
     def test_a_comment_written_during_a_run_gets_a_run_of_its_own(self, service, gitlab):
         pull, note = request_on(gitlab)

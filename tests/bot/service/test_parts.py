@@ -10,11 +10,13 @@ import pytest
 import sqlalchemy as sa
 from dbos import run_dbos_database_migrations
 
+from bot.forges.github.api import github_pace
 from bot.forges.protocol import Forbidden, Gone, Unavailable
 from bot.review.report import Report
 from bot.service import senders
 from bot.service.attempts import Attempts, JobFailed
 from bot.service.database import Database
+from bot.service.forges import Forges
 from bot.service.job import Job
 from bot.service.logs import JsonFormatter
 from bot.service.metrics import Metrics
@@ -22,6 +24,7 @@ from bot.service.pacing import Pacing
 from bot.service.queue import JobQueue
 from bot.service.replicas import SILENCE, Heartbeat
 from bot.settings import Settings
+from tests.fakes.github_app import INSTALLATION, FakeGitHubApp
 from tests.support import ROOT
 
 
@@ -79,6 +82,26 @@ class TestAttempts:
         with pytest.raises(JobFailed) as caught:
             attempts(KeyError("a comment's words"), most=1).run(job())
         assert "words" not in str(caught.value)
+
+
+def test_the_jobs_of_one_installation_keep_githubs_pace_together(monkeypatch):
+    """The second job writes while the first one's write is still under way."""
+    with FakeGitHubApp() as github:
+        for name, value in github.environment.items():
+            monkeypatch.setenv(name, value)
+        monkeypatch.setattr("bot.service.forges.github_pace", lambda: github_pace(github.wait))
+        forges, times = Forges(Settings()), []
+
+        def comment():
+            pull = github.open_pull({"shop.py": "x = 1\n"})
+            named = job(pull.number, "github").model_copy(update={"installation": INSTALLATION})
+            forges.run(named, lambda forge: forge.comment("Hello."))
+            times.append(github.now())
+
+        github.before("POST", "/comments$", comment)
+        start = github.now()
+        comment()
+    assert times[0] - start >= 1
 
 
 @pytest.fixture
