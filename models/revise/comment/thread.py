@@ -7,6 +7,7 @@ from enum import Enum, auto
 from models.revise.comment.thread_replies import Reply
 from models.revise.comment.thread_wording import (
     alternative_in,
+    names_other_text,
     offered_in,
     proposal_in,
     with_alternative,
@@ -183,6 +184,8 @@ class _Reader:
             self.proposal = Ask(proposed, index, ())
             if suggests or (self._differs(proposed) and not reply.adds):
                 self._end(index, Ending.COUNTERED)
+        elif not (self.may_ask or reply.adds) and names_other_text(reply, self.topic):
+            self._end(index, Ending.COUNTERED)
         if reply.says_done or reply.accepts or self.mood is _Mood.ACCEPTS:
             self.mood = _Mood.ACCEPTS
         else:
@@ -192,13 +195,15 @@ class _Reader:
         self.unread = None
         if self.silence is Unasked.UNENDORSED and self.finding is None:
             self.silence = Unasked.NO_REQUEST
+        if reply.is_cancelled and not (self.asks and (reply.retracts or reply.keeps)):
+            return
         if not self.topic and self.finding is None:
             if holds_suggestion(reply.body) or (self.may_ask or asks_for_change)(reply.body):
                 self._open(Ask(reply.body, index, (index,)))
             return
         if self.stranger is not None and reply.assents:
             self._second(self.stranger)
-        if holds_suggestion(reply.body) or alternative_in(reply):
+        if holds_suggestion(reply.body) or alternative_in(reply, self.topic):
             self._request(index, reply)
         elif self._withdraws(reply):
             self._end(index, Ending.WITHDRAWN)
@@ -235,15 +240,25 @@ class _Reader:
             return not reply.insists
         if reply.retracts:
             return not (reply.insists or (reply.orders and offered_in(reply.text)))
+        if reply.acknowledges and (
+            self.mood is _Mood.ARGUES or (self.mood is _Mood.ASKS and not self.proposal)
+        ):
+            return not (reply.insists or reply.orders or self._has_countered)
         if reply.closes:
             return not (reply.insists or reply.orders or self.proposal)
         # After the author has spoken, a reviewer's "no" is said to the author.
         return self.mood is None and reply.objects and not (reply.orders or reply.insists)
 
+    @property
+    def _has_countered(self) -> bool:
+        return self.proposal is not None and not self.asks
+
     def _puts_in_doubt(self, reply: Reply) -> bool:
         """With no model to read the reply, an offer that may be unwanted is better withheld."""
         if self.may_ask or not reply.words:
             return False
+        if reply.retracts or names_other_text(reply, self.topic):
+            return True
         if self.mood is _Mood.ARGUES:
             return not reply.rebuts
         return self.mood is None and reply.doubts
@@ -266,7 +281,8 @@ class _Reader:
 
     def _request(self, index: int, reply: Reply) -> None:
         comment = reply.body
-        if not holds_suggestion(comment) and (alternative := alternative_in(reply)) and self.topic:
+        alternative = alternative_in(reply, self.topic)
+        if alternative and self.topic and not holds_suggestion(comment):
             comment = with_alternative(self.topic, alternative, reply)
         names_text = holds_suggestion(comment) or offered_in(comment)
         moves_on = reply.changes_mind or (self.mood is _Mood.ARGUES and not names_text)

@@ -17,6 +17,8 @@ def _any(*alternatives: str) -> re.Pattern[str]:
 _NOT_OWN_WORDS = re.compile(
     r"^ {0,3}(`{3,}|~{3,}).*?(?:^ {0,3}\1|\Z)|<!--.*?(?:-->|\Z)|^ {0,3}>[^\n]*", re.M | re.S
 )
+_STRUCK = re.compile(r"\s*~~(?!~)[^~ ]* [^~]*~~(?P<rest>.*)", re.S)
+_AFTERWORD = re.compile(r".*?\b(?:edit|update)[*_]{0,2}:(?P<rest>.*)", re.I | re.S)
 _CODE = re.compile(r"`[^`\n]+`|\"[^\"\n]+\"|https?://\S+")
 _MENTIONS = re.compile(r"^(?:\s*@[\w./\[\]-]+[,:]?)+")
 _THUMBS_UP = re.compile(r"[👍👌💯✅]|:(?:\+1|thumbs_?up|ok_hand|100):")
@@ -37,12 +39,13 @@ _DONE = _any(
     rf"{{0,3}}(?:done|gone(?=\W*$)|{_EDITED})\b(?! ?\?| (?:by whom|is|are|means)\b)",
     rf"\b(?:i|we)(?:'ve| have)? (?:(?:just|now|already|also) )?(?:done|{_EDITED})\b"
     r"(?![^.]{0,60}\b(?:because|since|on purpose)\b)",
+    r"\bpushed (?:a|the) (?:fix|change|update)\b",
     rf"\b(?:should be|is now|are now|has been|have been) (?:done|{_EDITED})"
     r"(?= now| in (?:the )?(?:latest|last|new|next|ps|patch ?set|[0-9a-f]{7})|\W*$)",
 )
 _RETRACTS = _any(
     r"\bnever ?mind\b|\bnvm\b|\bfalse alarm\b|\bmy (?:bad|mistake|fault|error)\b",
-    r"(?<!not )(?<!n't )(?<!free to )\b(?:ignore|disregard|scratch|forget|strike)"
+    r"(?<!not )(?<!n't )(?<!free to )\b(?:ignore|disregard|scratch|forget|strike|cancel|belay)"
     r" (?:about )?(?:me\b|my\b|what i\b|(?:the )?(?:above|previous|comment)"
     r"|(?:this|that|it)(?: one| comment| suggestion| remark| then)?(?=\s*(?:[.,;:!()-]|$"
     r"|(?:as|since|because) i\b|i\b)))",
@@ -51,7 +54,8 @@ _RETRACTS = _any(
     r"\b(?:a+h+a?|o+h+|ok|okay|now)\W{1,3}(?:now )?i (?:now )?(?:see|understand|get it)\b",
     r"\bi (?:see|understand|understood|get|got)(?: it| this| that| why)? now\b|(?-i:\bTIL\b)",
     rf"{_CLAUSE}(?:please |pls |just )?(?:ignore|disregard)\s*(?:[.,;:!]|$|(?:as|since)\b)",
-    r"\b(?:withdraw|retract) my\b|\banswering my own question\b",
+    r"\b(?:withdraw|retract) my\b|\banswering my own question\b|\bchanged my mind\b",
+    r"\bi(?:'m| am| got (?:it|that|this)) wrong\b(?<!if i'm wrong)(?<!if i am wrong)",
     r"\bi (?:take (?:it|that|this) back|withdraw|retract|stand corrected|spoke too soon"
     r"|was (?:wrong|mistaken|confused|looking at)|(?:had |must have )?mis(?:read|understood|took"
     r"|remembered|interpreted|sed (?:that|the|this|it))|overlooked|got confused"
@@ -76,6 +80,9 @@ _KEEPS = _any(
     r"(?:needed|required|necessary))|\bnothing to (?:change|fix|do)\b",
     r"\b(?:don't|do not|let's not|shouldn't|should not) (?:bother|worry"
     rf"|(?:change|rename|remove|delete|drop|touch|do|apply) {_IT}(?!\w))",
+    r"\b(?:can|could) (?:be \w+ed|be done|(?:do|fix|change) (?:it|this|that)) later\b",
+    r"\bhold off\b|\bskip (?:this|that|it)(?: one)?(?: for now| then)?\s*(?:[.,;:!]|$)",
+    r"^\W*(?:please|pls) (?:don't|do not)\s*(?:[.,;:!]|$)",
     r"\blet's not\W*$|\bnot worth\b|\bwon't ?fix\b|\bwontfix\b|\bfalse positive\b",
     r"\b(?:in|for|as|to|with) (?:a |an |the |some |my )?(?:follow[- ]?(?:up|on)"
     r"|(?:separate|later|future|another|different|subsequent|following|upcoming)"
@@ -92,7 +99,8 @@ _CLOSES = _any(
     r"|\bno strong (?:opinion|feeling|preference)|\b(?:fine|ok|okay) either way\b|\bnot now\b",
 )
 _DOUBTS = _any(
-    r"n't\b|\b(?:not|no|never|cannot|dont|doesnt|isnt|but|however|though|already|actually)\b",
+    r"(?:n't|\b(?:not|no|never|cannot|dont|doesnt|isnt))\b(?! (?:longer )?used\b)",
+    r"\b(?:but|however|though|already|actually)\b",
     r"\b(?:is|are|'s) (?:always |still )?(?:right|correct|fine|ok|needed|required|used|valid)\b",
     r"^\W*(?:a+h+a?|o+h+|h+m+|oops|sorry|wait)\b",
 )
@@ -113,6 +121,10 @@ _OBJECTS = _any(
     r" ?(?:needed|required|necessary|intentional|intended|deliberate|on purpose|by design)\b(?!\?)",
     rf"\b(?:we|i) (?:still |do |actually |really )?need {_IT}(?!\w)(?![^.]*\?)",
     r"\b(?:is|are|was|were|'s) (?:\w+ ){0,2}(?:intentionally|deliberately|on purpose)\b",
+    r"\b(?:i'm|i am) against\b|\bwon't do\b|\bno can do\b|^\W*(?:we|i) (?:can't|cannot)[,.:;]",
+    rf"(?<!nothing )(?<!nothing else )(?<!nobody )(?<!no one )(?<!longer )(?<!n't )(?<!not )"
+    rf"\b(?:needs|requires|rel(?:y|ies) on|depends? on) {_IT}\s*(?:[.,;:!]|$)",
+    rf"^\W*{_IT}(?:'s| is| are|'re) (?:still |actually )?used (?:by|in|for|below|above)\b",
     r"\b(?:not a|isn't a|no) typo\b|\bnot (?:unused|redundant|possible|an option|applicable)\b",
     r"\b(?:can't|cannot|can not) (?:be )?(?:do|done|remov|renam|chang|delet|drop|us[e]|mak|made)",
     r"\b(?:would|will|that'd|it'd) (?:break|fail|not (?:work|compile|build))\b"
@@ -130,6 +142,7 @@ _ASSENTS = _any(
     r"|better|clearer|perfect|ok|valid)\b|\b(?:that|either) (?:would )?works?\b",
     r"\blet's (?:do|go with) (?:that|it|this)\b|\bgood (?:catch|idea|find|call)\b",
     r"\b(?:bot|it|he|she|they)(?:'s| is| are) (?:right|correct)\b|\bworth (?:fixing|doing)\b",
+    r"\bha(?:s|ve) a point\b|^\^+(?: this)?$",
 )
 _CONCEDES = _any(
     r"\bfair(?: enough| point)?\W*(?:$|[.,!])|\bfair (?:enough|point)\b|\bmakes? sense\b(?! to)",
@@ -138,6 +151,7 @@ _CONCEDES = _any(
     r"\bthanks? (?:you )?for (?:the )?(?:expla|clarif|context|info|checking)",
     r"\b(?:that explains|point taken|convinced|i can live with|up to you|your call|as you wish)\b",
 )
+_ACKNOWLEDGES = _any(rf"{_START}(?:ack|acknowledged|noted|understood)\s*(?:[.!]|$)")
 _THANKS = _any(rf"{_START}(?:thanks?|thank you|thx|ty|noted)\b")
 _ACCEPTS = _any(
     rf"(?:(?:{_CLAUSE}|(?<!that )\b(?:i|we|and|so|ok|sure|yes) )will"
@@ -167,8 +181,8 @@ _ORDERS = _any(
     r"\bs/[^/\n]+/|->|=>|→",
 )
 _CHANGES_MIND = _any(
-    r"\b(?:actually|instead(?! of)|rather(?! than)|on second thoughts?|i meant?|even better"
-    r"|better yet|in that case|correction)\b",
+    r"\b(?:actually|instead(?! of)|rather(?! than)|on second thoughts?|i meant?"
+    r"|even better(?!\W*$)|better yet|in that case|correction)\b",
     rf"{_START}(?:(?:ok|okay|right|fine)\W{{1,3}})?(?:or|then)\b|\bthen\W*$",
 )
 _ADDS = _any(
@@ -227,6 +241,17 @@ class Reply:
         return self._has(_RETRACTS)
 
     @property
+    def is_cancelled(self) -> bool:
+        """Its writer has struck it out, or added "Edit: never mind"."""
+        amended = _STRUCK.fullmatch(self.text) or _AFTERWORD.fullmatch(self.text)
+        if not amended:
+            return False
+        rest = Reply(amended["rest"].strip("*_ \n"))
+        if not rest.text:
+            return amended.re is _STRUCK
+        return (rest.retracts or rest.keeps) and not rest.orders
+
+    @property
     def keeps(self) -> bool:
         """The code is to stay as it is, at least in this pull request."""
         return self._has(_KEEPS, outside_questions=True)
@@ -255,6 +280,11 @@ class Reply:
     def assents(self) -> bool:
         """It says yes to the comment before it, with no reservation."""
         return (self._has(_ASSENTS) or self._has(_CONCEDES)) and not self.has_reservation
+
+    @property
+    def acknowledges(self) -> bool:
+        """It takes note of what was said, which is less than a yes to a proposal."""
+        return self._has(_ACKNOWLEDGES)
 
     @property
     def thanks(self) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 
+from rapidfuzz import fuzz
+
 from models.revise.comment.thread_replies import Reply
 
 _QUOTED = r"`[^`\n]+`|\"[^\"\n]+\"|'[^'\s]+'"
@@ -9,7 +11,8 @@ _TEXT = rf"(?P<text>{_QUOTED}|[\w$](?:[\w$.:-]*[\w$])?(?:\([^()\n]{{0,60}}\))?)"
 _LEAD_IN = (
     r"(?:(?:a+h+|o+h+|h+m+|ok|okay|fine|right|yes|yeah|no|sure|true|fair(?: enough)?|good point"
     r"|agreed?|sorry|oops|well|actually|wait|so|then|or|and|but|just|even better|better yet"
-    r"|on second thoughts?|in that case)\b\W{1,4}?){0,4}"
+    r"|on second thoughts?|on reflection|in that case|better|e\.g|for example|something like"
+    r"|(?:scratch|ignore|forget) that|not `[^`\n]{1,80}`,?)(?!\w)\W{1,4}?){0,4}"
 )
 _OFFERING = (
     r"(?:(?:how|what) about|maybe|perhaps|(?:let's|lets|i'd|i would|i'll|i (?:can|could)"
@@ -19,14 +22,17 @@ _OFFERING = (
     r" mean|you mean|would|is|does|(?:it|that) should (?:be|have been)|why not)"
 )
 _TRAILING = (
-    r"(?:,? (?:then|instead|maybe|perhaps|please|here|it is|works?|do|(?:be |is |would be )?"
-    r"(?:ok|okay|fine|better|clearer|good)|(?:for|with) (?:you|me)))*"
+    r"(?:,? (?:then|instead|maybe|perhaps|please|here|it is|works?|do|(?:be |is |would be |reads )?"
+    r"(?:ok|okay|fine|better|clearer|good)(?: than \S+)?|(?:for|with) (?:you|me)))*"
 )
 _BARE_OFFER = re.compile(
     rf"{_LEAD_IN}(?P<verb>(?:{_OFFERING}:? (?:just |simply )?){{0,2}}){_TEXT}(?P<tail>{_TRAILING})"
     r"(?P<end>[\s.!?]*(?:[,;(].*| (?:as|since|because|like|to match) .*)?)",
     re.IGNORECASE,
 )
+_CORRECTION = re.compile(r"\*(\w+)|(\w+)\*")
+_MISSPELT = 60
+"""How alike, of 100, a starred word must be to the text that it corrects."""
 _CODE_LIKE = re.compile(r"[`\"'_\d(]|[a-z][A-Z]|\w[.-]\w")
 _NOT_A_NAME = re.compile(
     r"it|this|that|these|them|both|either|neither|not?|yes|so|now|later|here|there|one|you|me|done"
@@ -59,15 +65,19 @@ _PROPOSES_EDIT = re.compile(
     re.IGNORECASE,
 )
 _CONDITION = re.compile(r",? (?:if you|if that|if it|then\W*$|instead\W*$).*|[\s.?!]+$", re.I)
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)\s+|\n")
+_PREFERS = re.compile(r"\b(?:better|clearer|prefer\w*|instead|rather|or)\b", re.IGNORECASE)
 _BLOCK = re.compile(r"^ {0,3}```.*?^ {0,3}```", re.MULTILINE | re.DOTALL)
 _INTRODUCES_BLOCK = re.compile(r"\b(?:(?:how|what) about|something like|maybe|like this)\b", re.I)
 
 
-def alternative_in(reply: Reply) -> str | None:
+def alternative_in(reply: Reply, earlier: str) -> str | None:
     """The text that a reply puts forward with no word of where it goes: "ok, `amount` then"."""
+    if correction := _CORRECTION.fullmatch(reply.words):
+        word = correction[1] or correction[2]
+        return word if fuzz.ratio(word, offered_in(earlier) or "") >= _MISSPELT else None
     for sentence in _SENTENCE_END.split(reply.words):
-        match = _BARE_OFFER.fullmatch(sentence)
+        match = _BARE_OFFER.fullmatch(sentence) or _offer_after_a_reason(sentence)
         if not match:
             continue
         text, cued = match["text"], bool(match["verb"] or "then" in match["tail"].lower())
@@ -83,6 +93,12 @@ def offered_in(comment: str) -> str | None:
     """The new text that a whole request names."""
     match = _offer_in(comment)
     return _unquoted(match["text"]) if match else None
+
+
+def names_other_text(reply: Reply, request: str) -> bool:
+    """Whether a reply that is otherwise unclear seems to prefer a text that the request lacks."""
+    others = (name for name in re.findall(r"`([^`\n]+)`", reply.words) if name not in request)
+    return bool(offered_in(request) and _PREFERS.search(reply.words) and any(others))
 
 
 def with_alternative(earlier: str, alternative: str, reply: Reply) -> str:
@@ -104,7 +120,7 @@ def with_alternative(earlier: str, alternative: str, reply: Reply) -> str:
 
 def proposal_in(reply: Reply, earlier: str) -> str | None:
     """What a reply offers to do, worded as a request for it."""
-    if alternative := alternative_in(reply):
+    if alternative := alternative_in(reply, earlier):
         return with_alternative(earlier, alternative, reply)
     for sentence in _SENTENCE_END.split(reply.words):
         if match := _PROPOSES_EDIT.search(sentence):
@@ -114,7 +130,16 @@ def proposal_in(reply: Reply, earlier: str) -> str | None:
     return None
 
 
+def _offer_after_a_reason(sentence: str) -> re.Match[str] | None:
+    """As in "that one is taken, can I use `amount`?"."""
+    match = _BARE_OFFER.fullmatch(sentence.rpartition(", ")[2])
+    return match if match and match["verb"] else None
+
+
 def _offer_in(comment: str) -> re.Match[str] | None:
+    word = Reply(comment)
+    if " " not in comment and "`" not in comment and (word.assents or word.insists):
+        return None
     return next(filter(None, (pattern.search(comment) for pattern in _EARLIER_OFFERS)), None)
 
 

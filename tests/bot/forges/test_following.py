@@ -45,6 +45,14 @@ class TestTheConversation:
         assert pull.answers == [answer]
         assert applied(pull) == [RENAMED.replace("count", "size")]
 
+    def test_a_request_that_is_struck_out_loses_its_suggestion(self, pull):
+        root = pull.comment_on(PATH, 7, REMOVE)
+        run(pull)
+        assert clickable(pull)
+        root["body"] = f"~~{REMOVE}~~"
+        run(pull)
+        assert not pull.answers
+
     def test_a_deleted_request_takes_its_suggestion_with_it(self, pull):
         root = pull.comment_on(PATH, 2, RENAME)
         run(pull)

@@ -33,6 +33,13 @@ def outcome(*said, **options):
         ["R: Oh, I see what it is for."],
         ["R: I'd keep it, it helps in production."],
         ["R: Not a big deal"],
+        ["R: I got it wrong, the job parses this."],
+        ["R: We can do that later"],
+        ["A: Isn't it what the job parses?", "R: Ack"],
+        ["A: The job parses it. I could move it if you like.", "R: Noted."],
+        ["R: Hold off until the logger lands"],
+        ["R: Please don't, the cron job relies on it"],
+        ["R: Turns out that we depend on it."],
         ["R: Ignore, as the file goes away anyhow"],
         ["R: I see. The current output is fine."],
         ["R: The team agreed on this last week."],
@@ -58,6 +65,9 @@ def test_a_reviewer_withdraws(replies):
         ("R: Done. Please answer each comment next time.", Ending.DONE),
         ("A: No, that is intentional.", Ending.REFUSED),
         ("A: I'd rather not.", Ending.REFUSED),
+        ("A: The nightly job needs it", Ending.REFUSED),
+        ("A: That's used by the nightly job", Ending.REFUSED),
+        ("A: Pushed a fix", Ending.DONE),
         ("A: That line was put there on purpose.", Ending.REFUSED),
         ("A: I'll do that in a separate PR.", Ending.REFUSED),
         ("A: ```suggestion\n    log(total)\n```", Ending.COUNTERED),
@@ -77,6 +87,11 @@ def test_other_endings(reply, ending):
         ["A: Should we keep it?"],
         ["R: +1"],
         ["R: It fills the log."],
+        ["R: It's not used anywhere"],
+        ["R: *that"],
+        ["R: Correct me if I'm wrong."],
+        ["A: Right, nothing needs it."],
+        ["A: No", "R: ping"],
         ["O: Never mind. Done. Keep it."],
         ["B: This is a false positive."],
         ["R: > Never mind\n\nAgreed."],
@@ -108,7 +123,16 @@ def test_an_unclear_reply_is_for_a_model_to_read_and_with_none_ends_the_offer(re
         (["R: Say why.", "A: Do you mean explain(code)?", "R: Yes"], ["Use `explain(code)`."]),
         ([RENAME, "R: Also, remove the print."], [RENAME[3:], "Also, remove the print."]),
         ([REMOVE, ARGUES, "R: Please move it to the end."], ["Please move it to the end."]),
+        ([RENAME, "R: scratch that, call it `amount`"], ["rename `t` to `amount`"]),
+        ([RENAME, "A: I'd call it `amount`", "R: Ack"], ["rename `t` to `amount`"]),
+        ([RENAME, "R: not `acc`, `amount`"], ["rename `t` to `amount`"]),
+        (["R: rename `t` to `amuont`", "R: *amount"], ["rename `t` to `amount`"]),
+        ([RENAME, "A: acc is taken, can I use amount?", "R: ok"], ["rename `t` to `amount`"]),
+        ([RENAME, "A: I'd call it `amount`", "R: Even better"], ["rename `t` to `amount`"]),
+        (["R: Poor name", "R: e.g. `amount`"], ["Rename this to `amount`."]),
         (["B: Remove this print.", "R: +1"], ["Remove this print."]),
+        (["B: Remove this print.", "R: Agreed"], ["Remove this print."]),
+        (["B: Remove this print.", "R: yes"], ["Remove this print."]),
         (["O: Remove this print.", "R: Good catch"], ["Remove this print."]),
     ],
 )
@@ -124,10 +148,18 @@ def test_a_reply_replaces_adds_or_endorses(said, asked):
         (["R: @other-bot remove this line"], Unasked.FOR_ANOTHER_BOT),
         (["R: @helper remove this line"], Unasked.FOR_ANOTHER_BOT),
         (["R: Nice work!"], Unasked.NO_REQUEST),
+        (["R: ~~Remove this print.~~"], Unasked.NO_REQUEST),
+        (["R: ~~Remove this print.~~ My bad, keep it."], Unasked.NO_REQUEST),
+        (["R: Remove this print.\n\n**Edit:** never mind, the job reads it"], Unasked.NO_REQUEST),
     ],
 )
 def test_nothing_is_asked(said, why):
     assert outcome(*said, bots=["helper[bot]"]) is why
+
+
+def test_an_unclear_preference_for_another_name_ends_the_offer():
+    assert outcome(RENAME, "R: Thinking it over, `amount` fits better here") is Ending.DISPUTED
+    assert outcome(RENAME, "A: `amount` or `total`?", "R: The first") is Ending.COUNTERED
 
 
 _WORDS = [REMOVE[3:], RENAME[3:], "Done", "No.", "+1", "Never mind", "`x` then", "Why?", ""]
