@@ -10,7 +10,7 @@ from bot.apply.suggestions import Splice
 from models.revise.lines import Span
 
 _SUGGESTION = re.compile(r"suggestion(?::-([0-9]{1,9})\+([0-9]{1,9}))?", re.IGNORECASE)
-_HUNK = re.compile(r"@@ -([0-9]+)(?:,([0-9]+))? \+[0-9]+(?:,([0-9]+))? @@")
+_HUNK = re.compile(r"@@ -([0-9]{1,9})(?:,([0-9]{1,9}))? \+[0-9]+(?:,([0-9]{1,9}))? @@")
 
 
 @dataclass(frozen=True)

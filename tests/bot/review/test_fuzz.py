@@ -4,11 +4,13 @@ import base64
 import json
 from contextlib import suppress
 from datetime import UTC, datetime
+from typing import get_args
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from bot.apply.reading import blocks_in, hunks_in, located
 from bot.forges import diff
 from bot.forges.facts import Comment
 from bot.review import render
@@ -24,6 +26,8 @@ from bot.review.markers import (
 )
 from bot.review.memory import Memory
 from models.errors import NitmendError
+from models.revise.comment.thread import read_thread
+from models.revise.request import Role, Turn
 from tests.bot.driver import REMOVE, RENAME, SOURCE
 from tests.bot.forges.driver import installed
 from tests.fakes import git
@@ -126,6 +130,17 @@ def test_any_text_can_be_read_as_a_diff(patch, line):
     assert diff.last_old_lines(patch, line + 1).count("\n") <= line + 1
 
 
+@MANY
+@given(PATCHES, st.sampled_from(["diff", "suggestion", "suggestion:-1+99"]))
+@example(f"@@ -{'9' * 5_000} +1 @@\n-a\n+b", "diff")
+def test_any_block_in_a_comment_can_be_read_for_applying(text, info):
+    body = render.fenced(text.split("\n"), info)
+    assert len(blocks_in(body)) == (info != "diff")
+    for hunk in hunks_in(body, "shop.py"):
+        splice = located(hunk, ["a", "", "b"])
+        assert splice is None or splice.span.last <= 3
+
+
 FILES = st.lists(
     st.sampled_from(["a", "b", "", "+", "-- x", "@@ -1 +1 @@", "\r", "\f"]), max_size=25
 )
@@ -157,3 +172,17 @@ def test_a_comment_that_someone_edited_can_still_be_folded_and_restored(text):
     assert not render.is_clickable(folded)
     assert render.is_clickable(render.unfolded(folded)) >= render.is_clickable(text)
     assert "\n" not in render.description_in(folded)
+
+
+REPLIES = texts(
+    *("rename `t` to ", "`acc`", "s/a/", "ok, ", " then", "How about ", "?", "No. ", "Done", "+1"),
+    *("never mind", "~~", "Edit: ", "*", "@a-bot ", "```suggestion\n", "```", "> ", "\n", " "),
+)
+
+
+@MANY
+@given(st.lists(st.builds(Turn, st.sampled_from(get_args(Role)), REPLIES), max_size=5))
+def test_any_thread_is_read_into_requests_that_a_writer_stands_behind(turns):
+    reading = read_thread(turns)
+    assert bool(reading.asks) != bool(reading.silence)
+    assert all(turns[turn].by == "reviewer" for ask in reading.asks for turn in ask.turns)
