@@ -58,8 +58,8 @@ class Checklist:
             _section("Applied", "x", applied, most),
             _section("Needs a person", " ", self._left_over(), most),
             self._counts(),
-            "<sub>Write `/nitmend` in a thread to ask for a suggestion, or give one a thumbs-down "
-            "to fold it away. Negative does not mean unkind.</sub>",
+            "<sub>Write `/nitmend` in a thread to ask for a suggestion. A thumbs-down folds a "
+            "suggestion away. A negative comment need not be an unkind one.</sub>",
         ]
         return "\n\n".join(filter(None, sections))
 
@@ -73,7 +73,16 @@ class Checklist:
                     applied.append(item)
                 elif answer.is_open and not thread.resolved:
                     ready.append(item)
-        return ready, applied
+        return [*ready, *self._written_by_reviewers()], applied
+
+    def _written_by_reviewers(self) -> list[str]:
+        """`nitmend apply` takes these too."""
+        return [
+            _item(skip.thread, skip.comment, "suggested in the thread")
+            for skip in (decision.outcome for decision in self.decisions)
+            if isinstance(skip, Skip) and skip.thread and skip.reason is Reason.HOLDS_SUGGESTION
+            if not skip.comment.stale_suggestion
+        ]
 
     def _left_over(self) -> list[str]:
         items = {

@@ -143,6 +143,14 @@ class TestTheSummary:
             assert f"{comment['id']})" in item
         assert f"nitmend apply {pull.url}\n" in pull.summary
 
+    def test_a_reviewers_own_suggestion_is_listed_until_it_is_taken(self, pull):
+        pull.comment_on(PATH, 2, RENAME)
+        own = pull.comment_on(PATH, 7, "```suggestion\n```")
+        for text in SOURCE, REMOVED:
+            pull.push({PATH: text})
+            run(pull)
+            assert (f"{own['id']})" in section(pull, "Ready to apply")) == (text == SOURCE)
+
     @pytest.mark.parametrize("above", ["Read this first.\r\n\r\n", "Note: "])
     def test_text_added_above_its_marker_starts_no_second_one(self, pull, slack, above):
         pull.comment_on(PATH, 7, REMOVE)
