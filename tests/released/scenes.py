@@ -5,7 +5,7 @@ import json
 import threading
 from datetime import UTC, datetime
 
-from tests.bot.service.harness import Service, wait_until
+from tests.bot.service.harness import PATIENCE, Service, wait_until
 from tests.fakes.gitlab import FakeGitLab
 from tests.models.tone.small_corpus import LABELS, TEXTS
 from tests.support import write_json_lines
@@ -118,7 +118,7 @@ def interrupt_service(release, folder, database_url, gitlab):
         service.from_gitlab(hooks[0])
         wait_until(lambda: service.metric("nitmend_queue_depth", state="failed"))
         service.from_gitlab(hooks[1])
-        assert stuck.wait(60)
+        assert stuck.wait(PATIENCE)
         assert service.from_gitlab(hooks[2]).status_code == 200
     killed.set()
     wait_until(lambda: half_done.answers)

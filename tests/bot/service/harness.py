@@ -12,10 +12,12 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.support import NITMEND
 
 SECRET = "webhook-secret-5d1e"
+PATIENCE = 180
+"""Seconds. Only a test that fails waits so long, however busy the machine is."""
 _OPERATOR = ("NITMEND_", "OPENAI_", "GITHUB_")
 
 
-def wait_until(condition, timeout=60, pause=0.05):
+def wait_until(condition, timeout=PATIENCE, pause=0.05):
     deadline = time.monotonic() + timeout
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited in vain"
@@ -56,7 +58,7 @@ class Service:
                 stderr=log,
             )
         wait_until(
-            lambda: self.process.poll() is not None or len(self.events("listening")) > starts, 120
+            lambda: self.process.poll() is not None or len(self.events("listening")) > starts
         )
         assert self.process.poll() is None, self.log
         self.port = self.events("listening")[-1]["port"]
@@ -79,10 +81,12 @@ class Service:
         return [json.loads(line) for line in whole_lines if f'"event": "{name}"' in line]
 
     def get(self, path):
-        return requests.get(self.url + path, timeout=15)
+        return requests.get(self.url + path, timeout=PATIENCE)
 
     def post(self, forge, body, headers):
-        return requests.post(f"{self.url}/webhooks/{forge}", body, headers=headers, timeout=15)
+        return requests.post(
+            f"{self.url}/webhooks/{forge}", body, headers=headers, timeout=PATIENCE
+        )
 
     def from_gitlab(self, payload):
         return self.post("gitlab", _encoded(payload), {"X-Gitlab-Token": SECRET})
@@ -104,7 +108,7 @@ class Service:
         depths = [x for x in lines if x.startswith("nitmend_queue_depth") and "failed" not in x]
         return bool(depths) and all(line.endswith(" 0.0") for line in depths)
 
-    def settle(self, timeout=60):
+    def settle(self, timeout=PATIENCE):
         wait_until(self.is_idle, timeout, pause=0.1)
 
     def command(self, *arguments):
@@ -114,7 +118,7 @@ class Service:
             env=self.environment,
             capture_output=True,
             text=True,
-            timeout=120,
+            timeout=PATIENCE,
         )
 
 

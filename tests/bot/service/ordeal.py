@@ -48,6 +48,8 @@ class FaultyGitLab(FakeGitLab):
             fault = self._random.choice(["429", "502", "502", "429", "502", "hang"])
             self.write_count += writes
             fault = fault if chance < _FAULT_RATE else None
+            if writes and self.write_count == 1:  # So that the shortest ordeal has one.
+                fault = "502"
             self.faults[f"{fault} after a write" if writes and fault == "502" else fault] += 1
         if fault == "429":
             return Response(429, {"message": "Retry later"}, {"Retry-After": 1})
@@ -155,7 +157,7 @@ class Ordeal:
             with suppress(requests.RequestException):
                 return self._random.choice(self.services).from_gitlab(payload).status_code == 200
 
-        wait_until(acknowledged, 180, pause=0.2)
+        wait_until(acknowledged, pause=0.2)
         with self.gitlab.lock:
             self.outcome.deliveries += 1
 
@@ -175,7 +177,7 @@ class Ordeal:
         # Well within the turn: a run posts all of a pull request's replies in a few writes.
         most = self.outcome.events // self._kills // self._per_pull
         writes = self.gitlab.write_count + self._random.randint(1, max(most, 1))
-        wait_until(lambda: self.gitlab.write_count >= writes, 120, pause=0.1)
+        wait_until(lambda: self.gitlab.write_count >= writes, pause=0.1)
         if for_good:
             self._kill_for_good(victim)
         else:
@@ -190,7 +192,7 @@ class Ordeal:
         self._stop_in_a_job(victim, replica)
         victim.kill()
         killed, self.services = time.monotonic(), [survivor]
-        wait_until(lambda: replica not in self._busy_replicas(), 120, pause=0.5)
+        wait_until(lambda: replica not in self._busy_replicas(), pause=0.5)
         self.outcome.takeover_seconds = round(time.monotonic() - killed, 1)
 
     def _stop_in_a_job(self, victim, replica):

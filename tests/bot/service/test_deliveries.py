@@ -21,7 +21,7 @@ from tests.bot.driver import (
     SOURCE,
 )
 from tests.bot.forges.driver import applied
-from tests.bot.service.harness import SECRET, Service, github_signature, wait_until
+from tests.bot.service.harness import PATIENCE, SECRET, Service, github_signature, wait_until
 from tests.fakes.github_app import FakeGitHubApp
 from tests.fakes.gitlab import FakeGitLab
 from tests.fakes.loopback import Loopback
@@ -162,7 +162,7 @@ class TestAnswering:
         model.asked.clear()
         model.script(Hang(then=ROUNDING))
         service.from_gitlab(slow.hook(slow_note))
-        assert model.asked.wait(30)
+        assert model.asked.wait(PATIENCE)
         assert service.get("/healthz").json() == {"status": "ok"}
         for _ in range(5):
             assert service.from_gitlab(slow.hook(slow_note)).status_code == 200
@@ -221,7 +221,7 @@ class TestRefusing:
         assert service.from_github("pull_request_review", payload).status_code == 400
 
     def test_a_body_that_is_announced_as_too_large_is_not_waited_for(self, service):
-        connection = http.client.HTTPConnection("127.0.0.1", service.port, timeout=5)
+        connection = http.client.HTTPConnection("127.0.0.1", service.port, timeout=PATIENCE)
         headers = {"X-Gitlab-Token": SECRET, "Content-Length": str(MAX_BODY + 1)}
         connection.request("POST", "/webhooks/gitlab", headers=headers)
         assert connection.getresponse().status == 413

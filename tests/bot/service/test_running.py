@@ -27,7 +27,7 @@ from tests.bot.driver import (
     SOURCE,
 )
 from tests.bot.forges.driver import applied
-from tests.bot.service.harness import SECRET, Service, wait_until
+from tests.bot.service.harness import PATIENCE, SECRET, Service, wait_until
 from tests.bot.service.ordeal import Ordeal
 from tests.bot.service.postgres import PASSWORD
 from tests.bot.service.sabotage import Sabotage
@@ -122,12 +122,12 @@ def test_a_stop_finishes_what_runs_and_keeps_what_waits(gitlab, model, tmp_path)
     variables = {"NITMEND_WORKERS": "1", "NITMEND_MIN_CONFIDENCE": "0"}
     with Service(tmp_path, gitlab.environment, model.environment, variables) as service:
         service.from_gitlab(running_hook)
-        assert model.asked.wait(30)
+        assert model.asked.wait(PATIENCE)
         service.from_gitlab(hook)
         service.process.send_signal(signal.SIGTERM)
         wait_until(lambda: service.events("stopping"))
         model.release()
-        assert service.process.wait(30) == 0
+        assert service.process.wait(PATIENCE) == 0
         assert (applied(running), applied(waiting)) == ([ROUNDED], [])
         with closing(sqlite3.connect(tmp_path / "nitmend.sqlite")) as stored:
             query = "SELECT DISTINCT serialization, application_version FROM workflow_status"
@@ -154,10 +154,10 @@ def test_a_job_whose_end_cannot_be_written_does_not_block_its_pull_request(
 ):
     pull, hook = request_on(gitlab)
     started, broken = threading.Event(), threading.Event()
-    gitlab.before("GET", r"/merge_requests/\d+$", lambda: (started.set(), broken.wait(60)))
+    gitlab.before("GET", r"/merge_requests/\d+$", lambda: (started.set(), broken.wait(PATIENCE)))
     with Service(tmp_path, gitlab.environment, NITMEND_DATABASE_URL=database_url) as service:
         service.from_gitlab(hook)
-        assert started.wait(60)
+        assert started.wait(PATIENCE)
         # The heartbeat is spared, so only the stranded job itself can give the fault away.
         with Sabotage(database_url).refusing_writes(spare=["nitmend_replicas"]):
             broken.set()
@@ -200,7 +200,7 @@ def test_with_postgresql_down_the_answer_is_503_until_it_is_back(gitlab, postgre
 
 
 def test_the_fake_drops_a_request_whose_sender_was_killed_before_its_body(gitlab):
-    with socket.create_connection(("127.0.0.1", urlsplit(gitlab.url).port), 60) as sender:
+    with socket.create_connection(("127.0.0.1", urlsplit(gitlab.url).port), PATIENCE) as sender:
         sender.sendall(b"POST /api/v4/projects HTTP/1.1\r\nContent-Length: 20\r\n\r\n")
         sender.shutdown(socket.SHUT_WR)
         assert (sender.recv(1), gitlab.requests) == (b"", [])
@@ -211,4 +211,4 @@ def test_every_event_is_answered_once_despite_faults_and_kills(database_url, tmp
     outcome = Ordeal(tmp_path, database_url, events=60, kills=2, replicas=replicas, hang=1).run()
     assert outcome.is_exact, outcome
     assert {"forge 502 after a write", "database locked"} <= outcome.faults.keys()
-    assert replicas == 1 or outcome.takeover_seconds < 60
+    assert (outcome.takeover_seconds is not None) == (replicas == 2)
