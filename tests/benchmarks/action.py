@@ -1,4 +1,4 @@
-"""`python -m tests.benchmarks.action`: one event, a huge pull request, and the cold install."""
+"""`python -m tests.benchmarks.action`: one event, larger reviews, and the cold install."""
 
 import tempfile
 from pathlib import Path
@@ -39,7 +39,7 @@ def main():
         click.echo(f"--help: {median_cost(cost_of(NITMEND, '--help') for _ in range(5))}")
         cost = median_cost(event(github, folder, 1) for _ in range(5))
         click.echo(f"One event: {cost}, {len(github.requests)} calls")
-        for threads in 100, 1000:
+        for threads in 10, 100:
             cost = event(github, folder, threads)
             click.echo(f"{threads:,} threads to answer: {cost}, {len(github.requests):,} calls")
         click.echo(f"Cold install: {install(folder)}")
