@@ -7,7 +7,7 @@ import numpy as np
 
 from models.tone.ensemble import Ensemble
 from models.tone.prose import prose
-from models.tone.sentiment_model import SentimentModel, likeliest, one_hot
+from models.tone.sentiment_model import Matrix, SentimentModel, likeliest, one_hot
 from models.tone.verdict import SENTIMENTS, Tone
 
 BATCH = 512
@@ -34,6 +34,7 @@ class Classifier:
             toxicities[rows] = self.ensemble.toxicities(english, logits)
             if self.sentiment is None:
                 probabilities[rows] = self.ensemble.probabilities(english, logits)
+        toxicities = np.maximum(toxicities, self._disguised_toxicities(texts))
         if self.sentiment and (rows := [row for row, text in enumerate(texts) if text]):
             probabilities[rows] = self.sentiment.probabilities([texts[row] for row in rows])
         threshold = self.ensemble.toxicity.threshold
@@ -43,3 +44,16 @@ class Classifier:
                 likeliest(probabilities), probabilities.tolist(), toxicities.tolist(), strict=True
             )
         ]
+
+    def _disguised_toxicities(self, texts: Sequence[str]) -> Matrix:
+        """The score of each text with its disguised words spelt out, or zero if it has none."""
+        scores = np.zeros(len(texts), np.float32)
+        plain = {
+            row: spelt
+            for row, text in enumerate(texts)
+            if (spelt := self.ensemble.spelt_out(text)) != text and self.ensemble.can_read(spelt)
+        }
+        if again := list(plain.values()):
+            logits = self.ensemble.encoder.read(again).logits
+            scores[list(plain)] = self.ensemble.toxicities(again, logits)
+        return scores

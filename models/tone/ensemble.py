@@ -15,7 +15,8 @@ from models.tone.self_criticism import without_self_criticism
 from models.tone.sentiment_model import Matrix
 from models.tone.small.encoder import SmallEncoder
 from models.tone.storage import read_model, write_model
-from models.tone.toxicity import Toxicity
+from models.tone.toxicity import HOSTILE, Toxicity
+from models.tone.unmasking import unmasked
 
 SHIPPED = Path(__file__).with_name("shipped")
 
@@ -37,19 +38,27 @@ class Ensemble:
     def can_read(self, text: str) -> bool:
         return bool(text) and is_english(text, self.encoder.knows)
 
+    def spelt_out(self, text: str) -> str:
+        def is_word(word: str) -> bool:
+            return self.encoder.knows(word) or self.toxicity.spellings.knows(word)
+
+        return unmasked(text, is_word) if self.toxicity.wary else text
+
     def probabilities(self, texts: Sequence[str], logits: Matrix) -> Matrix:
         return self.stacker.probabilities(texts, opinions(logits, self.panel.opinions(texts)))
 
     def toxicities(self, texts: Sequence[str], logits: Matrix) -> Matrix:
-        scores = self.toxicity.scores(texts, logits)
+        judgements = self.toxicity.judgements(texts, logits)
+        scores: Matrix = judgements.max(axis=1)
         # A second reading costs little, because few comments get this far.
         for row in np.flatnonzero(scores >= self.toxicity.threshold).tolist():
             if not (rest := without_self_criticism(texts[row])):
                 scores[row] = 0
             elif rest != texts[row]:
-                [again] = self.toxicity.scores([rest], self.encoder.read([rest]).logits)
-                scores[row] = min(scores[row], again)
-        return scores
+                again = self.toxicity.judgements([rest], self.encoder.read([rest]).logits)
+                scores[row] = min(scores[row], again.max())
+        # Self-blame excuses coarse language only: "my bad, drop dead" is an attack.
+        return np.maximum(scores, judgements[:, HOSTILE]) if self.toxicity.wary else scores
 
     def save(self, folder: Path) -> None:
         self.panel.save(folder / "detectors")

@@ -14,6 +14,8 @@ from models.tone.storage import read_model, reading, write_model
 
 _WORD = re.compile(r"[\w*']{1,30}")
 _FRAGMENT = 4
+HOSTILE = 1
+"""The column of the judge of hostility. The judge of coarse language comes first."""
 
 
 def fragments(text: str) -> list[str]:
@@ -29,6 +31,9 @@ class Spellings:
 
     vocabulary: Vocabulary
     weights: Matrix
+
+    def knows(self, word: str) -> bool:
+        return f" {word} " in self.vocabulary.columns
 
     def scores(self, texts: Sequence[str]) -> Matrix:
         return self.vocabulary.tf_idf(map(fragments, texts)).times(self.weights)
@@ -49,10 +54,16 @@ class Toxicity:
     """A row per column of `evidence`, and a column per judge."""
     biases: Matrix
     threshold: float
+    wary: bool = True
+    """Whether a disguise or a word of self-blame fails to hide an attack.
 
-    def scores(self, texts: Sequence[str], logits: Matrix) -> Matrix:
+    The first release's encoder was not trained for that, so its folders say no.
+    """
+
+    def judgements(self, texts: Sequence[str], logits: Matrix) -> Matrix:
+        """A row per text, and a probability per judge."""
         judged = evidence(logits, self.spellings.scores(texts)) @ self.weights + self.biases
-        return np.asarray((1 + np.tanh(judged.max(axis=1) / 2)) / 2, dtype=np.float32)
+        return np.asarray((1 + np.tanh(judged / 2)) / 2, dtype=np.float32)
 
     def save(self, folder: Path) -> None:
         arrays = self.spellings.vocabulary.to_arrays("spellings") | {
@@ -60,7 +71,8 @@ class Toxicity:
             "weights": self.weights,
             "biases": self.biases,
         }
-        write_model(folder, self.kind, {"threshold": self.threshold}, arrays)
+        settings = {"threshold": self.threshold, "wary": self.wary}
+        write_model(folder, self.kind, settings, arrays)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -68,4 +80,5 @@ class Toxicity:
         with reading(folder):
             vocabulary = Vocabulary.from_arrays(arrays, "spellings")
             spellings = Spellings(vocabulary, arrays["spellings.weights"])
-            return cls(spellings, arrays["weights"], arrays["biases"], settings["threshold"])
+            threshold, wary = settings["threshold"], settings.get("wary", False)
+            return cls(spellings, arrays["weights"], arrays["biases"], threshold, wary)

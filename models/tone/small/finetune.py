@@ -1,11 +1,12 @@
 """Train the encoder on comments that each carry only some of the labels."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import torch
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
 
+from models.tone.pretrained.hub import mixed_precision
 from models.tone.small.heads import HEADS, NEGATIVE, POSITIVE
 from models.tone.small.network import Network
 from models.tone.small.windows import Window
@@ -14,6 +15,9 @@ from models.tone.verdict import SENTIMENTS, Sentiment
 BATCH = 32
 _WARM_UP_STEPS = 40
 _HEAD_RATE_FACTOR = 8
+_HINT_WEIGHT = 0.08
+# No label is certain. Chasing 0 and 1 would leave the network sure of its mistakes.
+_DOUBT = 0.01
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class Lesson:
     """For each yes-or-no head that has a label: its probability and its weight."""
     labellers: int = 0
     """Groups above zero get a learnt offset, so that their habits stay out of the model."""
+    hints: Mapping[int, float] = field(default_factory=dict)
+    """A teacher's logits, for the heads on which it is trusted."""
 
 
 def fine_tune(
@@ -55,8 +61,10 @@ def fine_tune(
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, rate)
     for start in starts:
         batch = lessons[start : start + BATCH]
-        logits = network([lesson.windows for lesson in batch])
+        with mixed_precision(torch.device("cpu")):
+            logits = network([lesson.windows for lesson in batch])
         loss = _loss(logits + offsets(torch.tensor([each.labellers for each in batch])), batch)
+        loss += _HINT_WEIGHT * _distance_from_hints(logits, batch)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
@@ -73,5 +81,12 @@ def _loss(logits: torch.Tensor, batch: Sequence[Lesson]) -> torch.Tensor:
     targets, weights = torch.tensor(
         [[lesson.targets.get(head, (0.0, 0.0)) for head in range(HEADS)] for lesson in batch]
     ).unbind(2)
+    targets = targets.clamp(_DOUBT, 1 - _DOUBT)
     binary = binary_cross_entropy_with_logits(logits, targets, weights, reduction="sum")
     return (sentiment.sum() + binary) / len(batch)
+
+
+def _distance_from_hints(logits: torch.Tensor, batch: Sequence[Lesson]) -> torch.Tensor:
+    hints = torch.tensor([[each.hints.get(h, torch.nan) for h in range(HEADS)] for each in batch])
+    given = ~hints.isnan()
+    return smooth_l1_loss(logits[given], hints[given], reduction="sum") / len(batch)

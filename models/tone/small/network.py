@@ -9,6 +9,8 @@ from models.tone.small.heads import HEADS
 from models.tone.small.windows import Window
 
 _ROW_TOKENS = 96
+# Added to the attention that one window pays to another in its row.
+_UNSEEN = -1e9
 
 
 class Network(torch.nn.Module):
@@ -16,7 +18,12 @@ class Network(torch.nn.Module):
         super().__init__()
         # Dropout costs a fifth of a CPU's time, and a few passes do not need it.
         self.body = AutoModel.from_pretrained(
-            base, add_pooling_layer=False, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
+            base,
+            add_pooling_layer=False,
+            hidden_dropout_prob=0.0,
+            attention_probs_dropout_prob=0.0,
+            # In bfloat16, the fused attention's gradient takes as long as all the linear layers'.
+            attn_implementation="eager",
         )
         self.overall = torch.nn.Linear(self.body.config.hidden_size, HEADS)
         # One word can decide the tone, and a mean over the window would dilute it.
@@ -34,14 +41,16 @@ class Network(torch.nn.Module):
             tokens[place] = torch.tensor(window)
             positions[place] = torch.arange(len(window))
             owners[place] = number
+        apart = owners[:, None, :, None] != owners[:, None, None, :]
         states = self.body(
             input_ids=tokens,
             position_ids=positions,
             token_type_ids=torch.zeros_like(tokens),
-            attention_mask=owners[:, None, :, None] == owners[:, None, None, :],
+            attention_mask=apart * _UNSEEN,
         ).last_hidden_state.flatten(0, 1)
-        logits = _pool(self.overall(states), owners.flatten(), len(windows) + 1, "mean")
-        logits = logits + _pool(self.strongest(states), owners.flatten(), len(windows) + 1, "amax")
+        groups, count = owners.flatten(), len(windows) + 1
+        logits = _pool(self.overall(states).float(), groups, count, "mean")
+        logits = logits + _pool(self.strongest(states).float(), groups, count, "amax")
         writers = torch.tensor([n for n, comment in enumerate(comments) for _ in comment])
         return _pool(logits[:-1], writers, len(comments), "amax")
 
