@@ -1,10 +1,10 @@
 """Where an edit can be offered with one click, and as which lines. Pure."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, combinations
+from itertools import chain, combinations, pairwise
 
 from bot.forges.diff import hunk_spans, lines_after_removals
 from bot.review.change import Change, Difference
@@ -44,6 +44,8 @@ class Ground:
     """Called only where the answer depends on it, since it costs a request."""
     commented: Span | None = None
     """The thread's lines, if it is in this file."""
+    contested: Collection[int] = ()
+    """The lines that other requests are about. A click on either would outdate the other."""
 
     def in_thread(self, change: Change) -> Block | None:
         """A reply replaces the commented lines, or, within `reach`, others around the last."""
@@ -66,6 +68,10 @@ class Ground:
         """A new thread must lie within one hunk of the diff."""
         in_diff = len(span) <= MAX_NEW_THREAD_LINES and any(h.covers(span) for h in self._hunks)
         return in_diff and self._is_unbroken(span)
+
+    def can_bridge(self, one: Difference, later: Difference) -> bool:
+        """Whether one suggestion may take in the unchanged lines between the two."""
+        return not any(one.old.last < line < later.old.first for line in self.contested)
 
     def pieces_of(self, difference: Difference) -> list[Difference]:
         """Line by line, where the lines pair up and no one suggestion may span them."""
@@ -100,14 +106,20 @@ def places_for(changes: Sequence[tuple[Change, Ground]]) -> tuple[Place, ...]:
 
 
 def _places_in_file(change: Change, ground: Ground) -> list[Place]:
-    if block := ground.in_thread(change):
-        return [Place(change, block, in_thread=True)]
+    block = ground.in_thread(change)
+    reply = [Place(change, block, in_thread=True)] if block else []
+    if block and (
+        block.span == ground.commented
+        or all(ground.can_bridge(*pair) for pair in pairwise(change.differences))
+    ):
+        return reply
     groups = _groups(change, ground)
     if len(groups) > MAX_PLACES:
-        return []
+        return reply
     pieces = [change.only(group) for group in groups]
     return (
         _apart(pieces, ground, reply=True)
+        or reply
         or _apart(pieces, ground, reply=False)
         or _apart([change], ground, reply=False)
     )
@@ -118,6 +130,7 @@ def _groups(change: Change, ground: Ground) -> list[list[Difference]]:
     groups: list[list[Difference]] = []
     for difference in chain.from_iterable(map(ground.pieces_of, change.differences)):
         near = groups and groups[-1][-1].lines_until(difference) <= _NEARBY
+        near = near and ground.can_bridge(groups[-1][-1], difference)
         if not (near and ground.takes_thread(groups[-1][0].through(difference).old)):
             groups.append([])
         groups[-1].append(difference)

@@ -1,9 +1,9 @@
 """From an attempt to a suggestion, or to the reason for none. Reads files and calls models."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from bot.forges.facts import Position
+from bot.forges.facts import Position, Thread
 from bot.review.budget import Budget
 from bot.review.files import PullFiles
 from bot.review.guard import guarded
@@ -30,6 +30,8 @@ class Proposer:
     head: str
     offers: Mapping[str, Offer]
     """What is already offered, by the id of the comment that asked for it."""
+    asking: Collection[Thread]
+    """The threads that hold an open request."""
 
     def decide(self, attempt: Attempt) -> Suggestion | Skip:
         reviser, limit = self.toolkit.reviser, self.settings.time_limit
@@ -46,7 +48,9 @@ class Proposer:
         if verdict.silence:
             confidence = None if verdict.threshold is None else verdict.confidence
             return attempt.skip(verdict.silence, verdict.detail, confidence)
-        outcome = suggestion_for(attempt, request, verdict.proposal, self.files, self.head)
+        outcome = suggestion_for(
+            attempt, request, verdict.proposal, self.files, self.head, self.asking
+        )
         if isinstance(outcome, Skip):
             return outcome
         if any(self.settings.ignores_path(change.path) for change in outcome.changes):

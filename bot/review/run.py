@@ -34,6 +34,7 @@ from bot.toolkit import Toolkit
 from models.tone.verdict import Tone
 
 _SECONDS_TO_READ_A_THREAD = 10
+_STILL_ASKED = (Reason.ANSWERED, Reason.HOLDS_SUGGESTION)
 
 
 def review(
@@ -129,9 +130,14 @@ class _Run:
         offers = self.standing.open_offers(without=retired)
         settings, head = self.settings, self.pull.head
         attempts = [verdict for verdict in verdicts if isinstance(verdict, Attempt)]
+        asking = [
+            verdict.thread
+            for verdict in verdicts
+            if verdict.thread and (not isinstance(verdict, Skip) or verdict.reason in _STILL_ASKED)
+        ]
         decided = decide_all(
             attempts,
-            Proposer(self.files, self.toolkit, settings, self.budget, head, offers).decide,
+            Proposer(self.files, self.toolkit, settings, self.budget, head, offers, asking).decide,
             self.budget,
             max_backlog=settings.max_backlog,
             at_once=rows_at_once(settings),

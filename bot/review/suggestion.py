@@ -1,5 +1,6 @@
 """From a proposed edit to the comments that offer it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -100,9 +101,17 @@ class Suggestion:
 
 
 def suggestion_for(
-    attempt: Attempt, request: Request, proposal: Proposal, files: PullFiles, head: str
+    attempt: Attempt,
+    request: Request,
+    proposal: Proposal,
+    files: PullFiles,
+    head: str,
+    asking: Collection[Thread],
 ) -> Suggestion | Skip:
-    """`request.files` must hold each other file that the proposal changes."""
+    """`asking` are the threads with an open request, whose lines a suggestion keeps clear of.
+
+    `request.files` must hold each other file that the proposal changes.
+    """
     if not all(path in request.files for path in proposal.files):
         return attempt.skip(Reason.UNPOSTABLE)
     revised = request.source if proposal.revised is None else proposal.revised
@@ -115,7 +124,9 @@ def suggestion_for(
 
     def ground(path: str) -> Ground:
         commented = anchor.span if path == anchor.path else None
-        return Ground(files.reach, partial(files.patch, path), commented)
+        anchors = (t.anchor for t in asking if t is not attempt.thread and t.anchor.path == path)
+        contested = {n for a in anchors if a.span for n in range(a.span.first, a.span.last + 1)}
+        return Ground(files.reach, partial(files.patch, path), commented, contested)
 
     suggestion = Suggestion(
         thread=attempt.thread,

@@ -74,6 +74,19 @@ def test_ten_nits_over_three_files_are_one_review(forge):
     assert len(forge.requests) <= (20 if is_github(forge) else 27)
 
 
+@pytest.mark.parametrize("between", [True, False])
+def test_a_suggestion_keeps_clear_of_another_requests_line(forge, between):
+    source = SOURCE.replace("len(items)\n", 'len(items)\n    print("counted")\n')
+    pull = forge.open_pull({"shop.py": source})
+    pull.comment_on("shop.py", 2, RENAME)
+    pull.comment_on("shop.py", 3, REMOVE if between else "Nice!")
+    run(pull)
+    assert sizes(pull) == [3 if between else 1]
+    for answer in pull.answers:
+        pull.push({"shop.py": pull.applied(answer)})
+    assert (pull.files["shop.py"].decode() == RENAMED) == between
+
+
 def test_where_reviews_are_refused_each_reply_goes_singly(forge, pull):
     forge.refuses_mutations = True
     forge.fail("POST", "/draft_notes", 403, times=9)
