@@ -14,8 +14,8 @@ from bot.review.markers import Offer
 from bot.review.tracking import state_in
 from bot.settings import Policy
 from models.revise.checks.parsing import parses_no_worse
+from models.revise.comment.reader import asks_for_change, holds_suggestion
 from models.revise.history import Example
-from models.revise.intent import asks_for_change, holds_suggestion
 from models.revise.line_edits import Edit, applied
 from models.revise.lines import split_lines
 from models.revise.request import Precedent, Request

@@ -16,8 +16,8 @@ from bot.review.markers import marker_of, starts_with_marker
 from bot.review.offers import Answer, Posted, answers_in
 from bot.review.tracking import state_of
 from bot.settings import Policy
+from models.revise.comment.reader import asks_for_change, holds_suggestion
 from models.revise.comment.thread_replies import Reply
-from models.revise.intent import asks_for_change, holds_suggestion
 from models.revise.lines import Span
 
 _CHANGED = "those lines have changed since it was written"

@@ -16,8 +16,8 @@ from bot.review.precedents import earlier_threads
 from bot.review.reasons import Reason
 from bot.review.verdicts import Attempt, Commit, Help, Skip, Verdict
 from bot.settings import Policy
+from models.revise.comment.reader import asks_for_change
 from models.revise.comment.thread import Ask, Ending, Unasked
-from models.revise.intent import asks_for_change
 
 _FRESH = timedelta(days=1)
 _LEFT_BEHIND = timedelta(days=7)

@@ -11,8 +11,9 @@ from models.revise.llm.generation import CandidateSource, Generation
 from models.revise.llm.stating import StatingGenerator
 from models.revise.ranking.answers import judged
 from models.revise.ranking.answers_trust import TrackRecord
-from models.revise.ranking.best import Scored, built_in_edits, why_no_edit
+from models.revise.ranking.best import NoEdit, Scored, best_edit, built_in_edits
 from models.revise.ranking.ranker import LITERAL, PROMPTED, STATED, TUNED, Ranker
+from models.revise.ranking.scorer import Scorer
 from models.revise.ranking.storage import load_ranker, shipped_ranker
 from models.revise.request import Candidate, Proposal, Request
 
@@ -41,10 +42,13 @@ class Reviser:
     """Safe to share between threads."""
 
     def __init__(
-        self, generator: CandidateSource | None = None, ranker: Path | Ranker | None = None
+        self,
+        generator: CandidateSource | None = None,
+        ranker: Path | Ranker | None = None,
+        scorer: Scorer | None = None,
     ) -> None:
-        self._generator = generator
         self._record = TrackRecord()
+        self._generator, self._scorer = generator, scorer
         self.ranker = (
             load_ranker(ranker) if isinstance(ranker, Path) else ranker or shipped_ranker()
         )
@@ -92,8 +96,10 @@ class Reviser:
         return _amended(choice, tokens=tokens, explanation=explanation)
 
     def _built_in(self, request: Request) -> Choice:
-        edits = built_in_edits(request)
-        return self._choice(edits[0], LITERAL) if edits else _nothing(why_no_edit(request))
+        edit = best_edit(request, self._scorer)
+        if isinstance(edit, NoEdit):
+            return _amended(_nothing(edit.reason), explanation=edit.explanation)
+        return self._choice(edit, LITERAL)
 
     def _after_failure(self, request: Request, error: ModelError, tokens: int) -> Choice:
         declined = isinstance(error, Declined)

@@ -1,92 +1,60 @@
-"""Calibrating on each source's cases, as scored by a ranker that never saw that source."""
+"""The confidence and the threshold, from what scorers post in organisations that they never saw."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-from eval.recipes.ranker.cases import Case
-from eval.recipes.ranker.fit import fit_ranker
-from models.revise.ranking.ranker import PROMPTED, SETUPS, TUNED, Ranker, is_wild_guess, setup_of
-from models.revise.ranking.recalibration import Outcome, posted, with_curves, with_threshold
+from eval.live.threads import LiveThread
+from eval.recipes.ranker.fit import Training
+from eval.recipes.ranker.left_out import suggester_with
+from models.revise.ranking.calibration import (
+    TARGET_PRECISION,
+    Calibration,
+    fit_curve,
+    safe_threshold,
+)
+from models.revise.ranking.scorer import UNCALIBRATED, Scorer
 
-_HALVES = 2
+_WORTH_DECIDING = -0.8
+"""A thread whose options all score less is far from any threshold, so it is not run again."""
 
 
 @dataclass(frozen=True)
-class Scored:
-    """One source under one set-up."""
+class Result:
+    """The edit that the bot would offer on one thread."""
 
-    comments: int
-    right: int
-    outcomes: list[Outcome]
-    """Only those that the bot would consider posting."""
-
-
-Results = Mapping[tuple[str, str], Scored]
-"""By set-up and source."""
+    organisation: str
+    score: float
+    adopted: bool
+    postable: bool
+    """The threshold alone decides whether it is posted."""
 
 
-def outcome_of(ranker: Ranker, case: Case) -> Outcome | None:
-    """What the reviser would choose."""
-    if case.spelled_out:
-        return Outcome(case.setup, 0.0, True, case.right[0])
-    scores = ranker.scores(case.slate) if case.safe else []
-    best = next(((index, score) for index, score in scores if case.safe[index]), None)
-    if best is None:
-        return None
-    wild = is_wild_guess(case.slate, *best)
-    return Outcome(setup_of(case.slate), best[1], False, case.right[best[0]], wild)
+def left_out_results(
+    training: Training, organisation: str, scorer: Scorer, threads: Mapping[Any, LiveThread]
+) -> Iterator[Result]:
+    suggester = suggester_with(scorer)
+    for case, scores in training.scores(scorer.trees, organisation):
+        if not scores:
+            continue
+        if max(scores) < _WORTH_DECIDING:
+            best = case.choices[scores.index(max(scores))]
+            yield Result(organisation, max(scores), best.fate.adopted, postable=False)
+            continue
+        thread = threads[case.key]
+        verdict = suggester.decide(thread.request, regardless=False)
+        if verdict.revised is not None and verdict.rests_on_threshold:
+            adopted = thread.fate(verdict.revised).adopted
+            yield Result(organisation, verdict.choice.score, adopted, postable=True)
 
 
-def _splits(cases: Sequence[Case]) -> Iterator[tuple[list[Case], list[Case]]]:
-    for source in sorted({case.source for case in cases}):
-        others = [case for case in cases if case.source != source]
-        own = [case for case in cases if case.source == source]
-        known = {case.setup for case in others}
-        yield others, [case for case in own if case.setup in known]
-        # GPT-3.5's answers come from one source, which can only be left out by halves.
-        for half in range(_HALVES) if any(case.setup not in known for case in own) else ():
-            left_out = [case for case in own if case.half == half and case.setup not in known]
-            yield others + [case for case in own if case.half != half], left_out
+def calibration_of(results: Sequence[Result]) -> Calibration:
+    curve = fit_curve([r.score for r in results], [r.adopted for r in results], UNCALIBRATED)
+    postable = [each for each in results if each.postable]
+    confidences = [curve.confidence(each.score) for each in postable]
+    found = safe_threshold([each.adopted for each in postable], confidences) if postable else None
+    return replace(curve, threshold=found or TARGET_PRECISION)
 
 
-def left_out_results(cases: Sequence[Case]) -> Results:
-    found: dict[tuple[str, str], list[tuple[Case, Outcome | None]]] = defaultdict(list)
-    for training, left_out in _splits(cases):
-        ranker = fit_ranker(training)
-        for case in (each for each in left_out if not each.stand_in):
-            found[case.setup, case.source].append((case, outcome_of(ranker, case)))
-    return {
-        key: Scored(
-            len(pairs),
-            sum(outcome.right for _, outcome in pairs if outcome),
-            [outcome for case, outcome in pairs if outcome and case.asks],
-        )
-        for key, pairs in sorted(found.items())
-    }
-
-
-def calibrated(ranker: Ranker, results: Results) -> Ranker:
-    # Each row has a literal case, so the others would count its outcome a second time.
-    own = [o for (setup, _), s in results.items() for o in s.outcomes if o.setup == setup]
-    ranker = with_curves(ranker, own)
-    for setup in SETUPS:
-        if groups := [scored.outcomes for key, scored in results.items() if key[0] == setup]:
-            ranker = with_threshold(ranker, setup, groups)
-    if not any(setup == TUNED for setup, _ in results):
-        borrowed = {**ranker.calibrations, TUNED: ranker.calibrations[PROMPTED]}
-        ranker = replace(ranker, calibrations=borrowed)
-    return ranker
-
-
-def summary(ranker: Ranker, results: Results) -> Iterator[str]:
-    yield "| Set-up | Source left out | Rows | Exact match | Threshold | Posts | Precision |"
-    yield "|---|---|---|---|---|---|---|"
-    for (setup, source), scored in results.items():
-        posts = posted(ranker, setup, scored.outcomes)
-        precision = sum(each.right for each in posts) / max(1, len(posts))
-        yield (
-            f"| {setup} | {source} | {scored.comments:,} | {scored.right / scored.comments:.1%} "
-            f"| {ranker.calibrations[setup].threshold:.2f} | {len(posts) / scored.comments:.1%} "
-            f"| {precision:.1%} |"
-        )
+def posts(results: Sequence[Result], curve: Calibration) -> list[Result]:
+    return [r for r in results if r.postable and curve.confidence(r.score) >= curve.threshold]

@@ -1,111 +1,119 @@
-"""Training cases: the options for a comment, and which of them the author chose."""
+"""Training cases: the options for a comment, and what became of each."""
 
 import hashlib
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from eval.datasets.revision import TRAINING_SETS, Row, for_bot, load, narrowed
-from eval.datasets.splits import sample
-from eval.recipes.reviser.curriculum import is_held_out
-from eval.revision.answers import RecordedGpt
-from models.chat.protocol import ModelError
-from models.revise.code.endings import normalised
-from models.revise.intent import asks_for_change
-from models.revise.llm.generation import CandidateSource
-from models.revise.ranking.change import describe_change
-from models.revise.ranking.choices import Choices, Slate
-from models.revise.ranking.options import splices_between
-from models.revise.ranking.ranker import LITERAL, PROMPTED, TUNED
-from models.revise.ranking.recalibration import is_right
-from models.revise.request import Candidate
+from rapidfuzz.distance import Levenshtein
 
-_MAX_STAND_IN_LINES = 6
+from eval.datasets.revision import TRAINING_SETS, for_bot, load, narrowed
+from eval.live.threads import LiveThread
+from models.revise.adoption import Fate, fate
+from models.revise.code.source import TOKEN
+from models.revise.comment.ditto import is_ditto
+from models.revise.comment.learned import buckets, intent_buckets
+from models.revise.comment.reader import GUESSED_REMOVAL
+from models.revise.lines import Span
+from models.revise.ranking.options import Option, Slate
+from models.revise.ranking.whole import finished
+from models.revise.request import Request
+
+_MAX_STAND_IN_LINES = 4
+_DIGEST_DIGITS = 10
+
+
+@dataclass(frozen=True)
+class Example:
+    key: object
+    group: str
+    """The organisation, or the public dataset. Each is left out in turn."""
+    request: Request
+    later: str
+    live: bool = False
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An option that passed the checks."""
+
+    option: Option
+    buckets: list[int]
+    fate: Fate
+    digest: str
+    """Of the revised file, by which a label names it."""
 
 
 @dataclass(frozen=True)
 class Case:
-    id: str
-    source: str
-    setup: str
-    slate: Slate
-    right: list[bool]
-    safe: list[bool]
-    spelled_out: bool
-    """If so, that edit is the first option."""
-    asks: bool
-    true_tags: frozenset[str]
-    stand_in: bool = False
-    """Its range is the lines that changed. That leaks, so it teaches and is never scored."""
-
-    @property
-    def half(self) -> int:
-        return hashlib.sha256(self.id.encode()).digest()[0] % 2
-
-    def fold(self, folds: int) -> int:
-        return zlib.crc32(self.id[::-1].encode()) % folds
+    key: object
+    group: str
+    live: bool
+    buckets: list[int]
+    outcomes: dict[str, bool]
+    choices: list[Choice]
 
 
-def cases_of(row: Row, answers: Sequence[tuple[str, Sequence[Candidate]]]) -> Iterator[Case]:
-    choices, truth = Choices(row.request), normalised(row.revised)
-    splices = splices_between(choices.code, truth)
-    tags = describe_change(choices.code, splices).tags if splices else frozenset()
-    verdicts: dict[str, bool] = {}
-    for setup, candidates in answers:
-        options = [] if choices.orders.objection else choices.options(candidates)
-        texts = [choices.revised(option.edit) for option in options]
-        for option, text in zip(options, texts, strict=True):
-            if text not in verdicts:
-                verdicts[text] = choices.fault(option.edit) is None
-        right = [is_right(choices.code.text, text, truth) for text in texts]
-        safe = [verdicts[text] for text in texts]
-        spelled_out = bool(options) and options[0].edit is choices.orders.certain and safe[0]
-        asks = asks_for_change(row.request.comment)
-        yield Case(
-            row.id, row.dataset, setup, choices.slate(options), right, safe, spelled_out, asks, tags
-        )
+def live_example(thread: LiveThread) -> Example:
+    return Example(thread.key, thread.organisation, thread.request, thread.later, live=True)
 
 
-def stand_in_case(row: Row) -> Iterator[Case]:
-    """Only the Java rows say which lines the comment was on. This lends the others a range."""
-    narrow = narrowed(row)
-    lines = narrow.request.end_line - narrow.request.start_line + 1
-    if not row.has_range and lines <= _MAX_STAND_IN_LINES and zlib.crc32(row.id.encode()) % 2:
-        for case in cases_of(narrow, [(LITERAL, [])]):
-            features = [each | {"stand_in": 1.0} for each in case.slate.features]
-            yield replace(case, slate=replace(case.slate, features=features), stand_in=True)
+def public_examples(data_dir: Path) -> Iterator[Example]:
+    """They bring GitHub's way of writing. Where no lines are marked, the changed ones stand in."""
+    for name in TRAINING_SETS:
+        for row in for_bot(load(data_dir, name)):
+            request = (row if row.has_range else narrowed(row)).request
+            if row.has_range or request.end_line - request.start_line < _MAX_STAND_IN_LINES:
+                yield Example(row.id, name, request, row.revised)
 
 
-def row_cases(row: Row, adapter: CandidateSource | None) -> Iterator[Case]:
-    answers: list[tuple[str, Sequence[Candidate]]] = [(LITERAL, [])]
-    if row.gpt_answer is not None:
-        answers.append((PROMPTED, RecordedGpt([row]).generate(row.request).candidates))
-    if adapter:
-        answers.append((TUNED, _adapter_candidates(row, adapter)))
-    yield from cases_of(row, answers)
-    yield from stand_in_case(row)
+def outcomes_of(example: Example) -> dict[str, bool]:
+    """What the author did to the commented lines: the learned reader's labels."""
+    request = example.request
+    span = Span(request.start_line, request.end_line)
+    old, new = request.source.split("\n"), example.later.split("\n")
+    edits = [
+        each
+        for each in Levenshtein.opcodes(old, new)
+        if each.tag != "equal" and each.src_start <= span.last and each.src_end >= span.first
+    ]
+    before = TOKEN.findall("\n".join(x for e in edits for x in old[e.src_start : e.src_end]))
+    after = TOKEN.findall("\n".join(x for e in edits for x in new[e.dest_start : e.dest_end]))
+    added = {token.lower() for token in set(after) - set(before) if token[-1].isalnum()}
+    return {
+        "changed": bool(edits),
+        "deleted": bool(before) and not after and bool(example.later),
+        "trimmed": 0 < len(after) < len(before) and not added,
+        "quoted": bool(added) and all(word in request.comment.lower() for word in added),
+    }
 
 
-def _adapter_candidates(row: Row, adapter: CandidateSource) -> Sequence[Candidate]:
-    if Choices(row.request).orders.certain:
-        return []  # The bot asks no model about an edit that is spelled out.
-    try:
-        return adapter.generate(row.request).candidates
-    except ModelError as error:
-        if error.unavailable:
-            raise
-        return []
+def fate_of(example: Example, slate: Slate, option: Option) -> tuple[Fate, str] | None:
+    """With the revision's digest. None if it fails a check."""
+    whole = finished(slate, option.edit)
+    if whole.fault:
+        return None
+    return fate(example.request.source, whole.revised, example.later), digest_of(whole.revised)
 
 
-def training_cases(
-    data_dir: Path, adapter: CandidateSource, adapter_rows: int, limit: int | None = None
-) -> Iterator[Case]:
-    """The adapter answers only rows that it was not trained on."""
-    for source in TRAINING_SETS:
-        rows = sample(for_bot(load(data_dir, source)), limit)
-        # Rows with a commented range are those that are like live requests.
-        count = adapter_rows if rows[0].has_range else adapter_rows // 2
-        answered = {row.id for row in sample(list(filter(is_held_out, rows)), count)}
-        for row in rows:
-            yield from row_cases(row, adapter if row.id in answered else None)
+def digest_of(revised: str) -> str:
+    return hashlib.sha1(revised.encode(errors="replace")).hexdigest()[:_DIGEST_DIGITS]
+
+
+def case_of(example: Example) -> Case:
+    lot, request = zlib.crc32(str(example.key).encode()), example.request
+    if lot % 3 == 0 and not is_ditto(request.comment):
+        # `suggest` may be given none of this, and its absence must not look like a public row.
+        request = replace(request, changed=None, precedents=())
+    slate = Slate(request)
+    reading, choices = slate.reading, []
+    # Every comment allows the guess, so a sample of them teaches as much.
+    guesses = not example.live or lot % 8 == 0
+    intents = (*reading.intents, *[GUESSED_REMOVAL] * guesses)
+    for option in () if reading.objection else slate.options(intents):
+        if judged := fate_of(example, slate, option):
+            found = intent_buckets(option.intent, reading.terms)
+            choices.append(Choice(option, found, *judged))
+    labels = outcomes_of(example)
+    return Case(example.key, example.group, example.live, buckets(reading.terms), labels, choices)

@@ -1,132 +1,131 @@
-"""Fitting the wording model and both sets of trees, each on the others' out-of-fold output."""
+"""Fitting the learned reader, and then the trees, on what it says of groups that it never saw."""
 
+import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
+from itertools import islice
 
 import numpy as np
+import xgboost
 from numpy.typing import NDArray
-from scipy.sparse import diags
-from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.feature_extraction.text import CountVectorizer
+from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
 from eval.recipes.ranker.cases import Case
-from models.revise.ranking.calibration import Calibration
+from models.revise.comment.learned import BUCKETS, INTENT, OUTCOMES, LearnedReader
 from models.revise.ranking.features import Features
-from models.revise.ranking.ranker import LITERAL, SETUPS, Ranker, shortlist, with_wording
-from models.revise.ranking.trees import Floats, Trees, matrix
-from models.revise.ranking.wording import Wording
+from models.revise.ranking.scorer import Scorer, as_read
+from models.revise.ranking.trees import Trees, matrix
 
-FOLDS = 4
-UNCALIBRATED = Calibration(1.0, 0.0, 0.5)
-_MIN_TAG_ROWS = 25
-_MIN_TERM_ROWS = 4
-_KEPT_WRONG = 0.3
-"""Most options are wrong, and a weighted sample of those teaches as much."""
+_MIN_ROWS = 3
+"""A word that fewer rows hold gets no weight."""
+_MIN_FEATURE_ROWS = 8
+_BOOSTING = {
+    "objective": "binary:logistic",
+    "base_score": 0.5,
+    "eta": 0.07,
+    "max_depth": 6,
+    "min_child_weight": 2,
+    "lambda": 5,
+    "subsample": 0.8,
+    "colsample_bynode": 0.3,
+    "max_bin": 32,
+}
+_ROUNDS = 350
+_PUBLIC_WEIGHT, _PUBLIC_LEAD = 0.5, 0.3
+_BATCH = 512
 
 
-def fit_wording(cases: Iterable[Case]) -> Wording:
-    rows = [case for case in cases if case.setup == LITERAL and not case.stand_in]
-    counter = CountVectorizer(analyzer=sorted, min_df=_MIN_TERM_ROWS)
-    lengths = np.array([len(case.slate.terms) + 1 for case in rows])
-    table = diags(lengths**-0.5) @ counter.fit_transform(case.slate.terms for case in rows)
-    counts = Counter(tag for case in rows for tag in case.true_tags)
-    tags = sorted(tag for tag, count in counts.items() if _MIN_TAG_ROWS <= count < len(rows))
-    models = [
-        LogisticRegression(C=3, solver="liblinear", intercept_scaling=10, tol=1e-2, random_state=0)
-        .fit(table, [tag in case.true_tags for case in rows])
-        for tag in tags
-    ]  # fmt: skip
-    return Wording(
-        tuple(counter.get_feature_names_out()),
-        tuple(tags),
-        np.array([model.coef_[0] for model in models], dtype=np.float32).T,
-        np.array([model.intercept_[0] for model in models], dtype=np.float32),
-        np.log([counts[tag] / (len(rows) - counts[tag]) for tag in tags], dtype=np.float32),
+def _fit_head(rows: Sequence[Sequence[int]], labels: Sequence[bool]) -> NDArray[np.float32]:
+    weights = np.zeros(BUCKETS + 1, dtype=np.float32)
+    if len(set(labels)) < 2:
+        return weights
+    sizes = np.array([len(row) for row in rows])
+    columns = np.concatenate([np.asarray(row, dtype=np.int32) for row in rows])
+    values = np.repeat((sizes + 1.0) ** -0.5, sizes)
+    table = csr_matrix((values, columns, np.cumsum([0, *sizes])), shape=(len(rows), BUCKETS))
+    known = np.flatnonzero(np.bincount(columns, minlength=BUCKETS) >= min(_MIN_ROWS, len(rows)))
+    model = LogisticRegression(solver="liblinear", dual=True, tol=0.1, random_state=0)
+    model.fit(table[:, known], labels)
+    weights[known], weights[-1] = model.coef_[0], model.intercept_[0]
+    return weights
+
+
+def fit_reader(cases: Sequence[Case]) -> LearnedReader:
+    live = [case for case in cases if case.live]
+    heads = {
+        head: _fit_head([case.buckets for case in live], [case.outcomes[head] for case in live])
+        for head in OUTCOMES
+    }
+    taken: dict[tuple[object, tuple[int, ...]], bool] = {}
+    for case in cases:
+        for choice in case.choices:
+            key = case.key, tuple(choice.buckets)
+            taken[key] = taken.get(key, False) or choice.fate.adopted
+    heads[INTENT] = _fit_head([found for _, found in taken], list(taken.values()))
+    return LearnedReader(heads)
+
+
+def exported(booster: xgboost.Booster, names: Sequence[str]) -> Trees:
+    parts = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]["model"]["trees"]
+    sizes = [len(part["left_children"]) for part in parts]
+    roots = np.cumsum([0, *sizes[:-1]], dtype=np.int32)
+    feature, left, right, value = (
+        np.concatenate([part[key] for part in parts])
+        for key in ("split_indices", "left_children", "right_children", "split_conditions")
     )
+    leaf, own, shift = left < 0, np.arange(len(left)), np.repeat(roots, sizes)
+    left, right = (np.where(leaf, own, side + shift).astype(np.int32) for side in (left, right))
+    value = value.astype(np.float32)
+    return Trees(tuple(names), roots, feature.astype(np.int32), left, right, value)
 
 
-def exported(model: HistGradientBoostingClassifier, names: Sequence[str]) -> Trees:
-    """scikit-learn has no public view of these trees; a test compares the two predictions."""
-    parts = [predictors[0].nodes for predictors in model._predictors]
-    roots = np.cumsum([0, *map(len, parts[:-1])], dtype=np.int32)
-    nodes = np.concatenate(parts)
-    shift, own = np.repeat(roots, [len(part) for part in parts]), np.arange(len(nodes))
-    leaf = nodes["is_leaf"].astype(bool)
-    left, right = (
-        np.where(leaf, own, nodes[side] + shift).astype(np.int32) for side in ("left", "right")
-    )
-    value = nodes["value"] + model._baseline_prediction.item() / len(parts)
-    threshold = nodes["num_threshold"].astype(np.float32)
-    feature = nodes["feature_idx"].astype(np.int32)
-    return Trees(tuple(names), roots, feature, threshold, left, right, value.astype(np.float32))
+def readers_without(cases: Sequence[Case]) -> dict[str, LearnedReader]:
+    """For each group, a reader that never saw it."""
+    groups = sorted({case.group for case in cases})
+    return {group: fit_reader([c for c in cases if c.group != group]) for group in groups}
 
 
-def _fit_trees(
-    table: Floats,
-    right: NDArray[np.bool_],
-    weights: Floats | None,
-    names: Sequence[str],
-    *,
-    trees: int,
-    leaves: int,
-    rate: float,
-) -> Trees:
-    model = HistGradientBoostingClassifier(
-        max_iter=trees,
-        learning_rate=rate,
-        max_leaf_nodes=leaves,
-        max_depth=8,
-        min_samples_leaf=20,
-        l2_regularization=10,
-        max_features=0.25,
-        max_bins=63,
-        early_stopping=False,
-        random_state=0,
-    )
-    return exported(model.fit(table, right, sample_weight=weights), names)
+def evidence(case: Case, reader: LearnedReader) -> list[Features]:
+    return [c.option.features | as_read(reader, case.buckets, c.buckets) for c in case.choices]
 
 
-def _names(rows: Iterable[Features]) -> list[str]:
-    return sorted(set().union(*rows))
+class Training:
+    """The cases as rows for the trees."""
 
+    def __init__(self, cases: Sequence[Case], rounds: int = _ROUNDS) -> None:
+        self.cases, self._rounds = cases, rounds
+        self.readers = readers_without(cases)
+        rows = [row for case in cases for row in evidence(case, self.readers[case.group])]
+        counts = Counter(name for row in rows for name in row)
+        self._names = sorted(name for name, count in counts.items() if count >= _MIN_FEATURE_ROWS)
+        self._table = matrix(rows, self._names)
+        owners = [case for case in cases for _ in case.choices]
+        self._groups = np.array([case.group for case in owners])
+        self._labels = np.array([c.fate.adopted for case in cases for c in case.choices])
+        self._weights = np.array([1.0 if case.live else _PUBLIC_WEIGHT for case in owners])
+        self._public = np.array([not case.live for case in owners])
 
-def _fit_first(cases: Sequence[Case], features: list[list[Features]]) -> tuple[Trees, list[Trees]]:
-    """The trees to keep, and for each fold the trees that never saw it."""
-    random = np.random.default_rng(0)
-    chosen = [
-        (row, right, case.fold(FOLDS))
-        for case, rows in zip(cases, features, strict=True)
-        if case.setup == LITERAL
-        for row, right, safe in zip(rows, case.right, case.safe, strict=True)
-        if safe and (right or random.random() < _KEPT_WRONG)
-    ]
-    rows, right, folds = zip(*chosen, strict=True)
-    names = _names(rows)
-    table, truth = matrix(rows, names), np.array(right)
-    weights = np.where(truth, 1, 1 / _KEPT_WRONG).astype(np.float32)
-    *partial, whole = (
-        _fit_trees(table[kept], truth[kept], weights[kept], names, trees=220, leaves=24, rate=0.08)
-        for kept in (np.array(folds) != fold for fold in range(FOLDS + 1))
-    )
-    return whole, partial
+    def trees(self, without: Collection[str] = ()) -> Trees:
+        kept = ~np.isin(self._groups, list(without))
+        table = xgboost.DMatrix(
+            self._table[kept],
+            label=self._labels[kept],
+            weight=self._weights[kept],
+            # Every public row led to a change. This head start keeps that out of the trees.
+            base_margin=_PUBLIC_LEAD * self._public[kept],
+        )
+        return exported(xgboost.train(_BOOSTING, table, self._rounds), self._names)
 
+    def scorer(self, without: str | None = None) -> Scorer:
+        if without is None:
+            return Scorer(fit_reader(self.cases), self.trees())
+        return Scorer(self.readers[without], self.trees([without]))
 
-def fit_ranker(cases: Sequence[Case]) -> Ranker:
-    cases = [case for case in cases if case.slate.features or case.setup == LITERAL]
-    wordings = [fit_wording(c for c in cases if c.fold(FOLDS) != fold) for fold in range(FOLDS + 1)]
-    cases = [case for case in cases if case.slate.features]
-    features = [with_wording(wordings[case.fold(FOLDS)], case.slate) for case in cases]
-    first, partial = _fit_first(cases, features)
-    rows, right = [], []
-    for case, own in zip(cases, features, strict=True):
-        scores = partial[case.fold(FOLDS)].log_odds(matrix(own, first.names))
-        for index, row in shortlist(own, scores).items():
-            if case.safe[index]:
-                rows.append(row)
-                right.append(case.right[index])
-    names = _names(rows)
-    second = _fit_trees(
-        matrix(rows, names), np.array(right), None, names, trees=300, leaves=14, rate=0.04
-    )
-    return Ranker(wordings[-1], first, second, dict.fromkeys(SETUPS, UNCALIBRATED), 0.5)
+    def scores(self, trees: Trees, group: str) -> list[tuple[Case, list[float]]]:
+        """Of each option of the group's cases."""
+        table = self._table[self._groups == group]
+        pieces = [trees.log_odds(table[n : n + _BATCH]) for n in range(0, len(table), _BATCH)]
+        scores = iter(np.concatenate([[], *pieces]).tolist())
+        own = [case for case in self.cases if case.group == group]
+        return [(case, list(islice(scores, len(case.choices)))) for case in own]

@@ -4,13 +4,14 @@ import re
 from collections import Counter
 
 from models.revise.checks.revision import Revision
-from models.revise.code.imports import imports_of, is_imported, is_used, known_import
+from models.revise.code.imports import imported_names, is_imported, is_used, known_import
 from models.revise.code.names import is_coined, is_whole_file
-from models.revise.code.scopes import Bindings, Occurrence
+from models.revise.code.scopes import Bindings, Occurrence, word_starts
 from models.revise.code.source import Code
-from models.revise.code.variables import Variable, in_templates
+from models.revise.code.variables import Variable, declared_places, in_templates
 
 _MAX_NAMES = 40
+_MAX_HUNKS = 50
 
 
 def _unresolved(bindings: Bindings) -> list[Occurrence]:
@@ -26,21 +27,34 @@ def missing_names(revision: Revision) -> list[str]:
     rules = after.language.names
     if not after.language.scopes or not revision.touches_code or not is_whole_file(before):
         return []
-    wildcard = re.search(rules.wildcard, after.text, re.M)
-    missing = []
-    for name in revision.gained[:_MAX_NAMES]:
-        if name in rules.builtins or name in rules.selves:
-            continue
-        bindings = Bindings(after, name)
-        uses = _unresolved(bindings)
-        # A name that the file already used without declaring it comes from somewhere.
-        if not uses or _unresolved(Bindings(before, name)):
-            continue
-        required = any(re.compile(rules.must_declare).match(after.text, use.start) for use in uses)
-        foreign = (required or known_import(after, name)) and not wildcard
-        if foreign or _is_out_of_scope(bindings, uses):
-            missing.append(name)
-    return missing
+    names = (name for name in revision.gained[:_MAX_NAMES] if name not in rules.builtins)
+    return [name for name in names if name not in rules.selves and _is_missing(revision, name)]
+
+
+def _written(revision: Revision, code: Code, name: str) -> list[Occurrence]:
+    """The name's places on the changed lines."""
+    spans = revision.spans(code)[:_MAX_HUNKS]
+    return [each for span in spans for each in Bindings(code, name, *span).occurrences]
+
+
+def _is_missing(revision: Revision, name: str) -> bool:
+    after = revision.after
+    rules, scopes = after.language.names, after.language.scopes
+    must_declare = re.compile(rules.must_declare)
+    starts = (at for span in revision.spans(after) for at in word_starts(after.text, name, *span))
+    foreign = known_import(after, name) or any(must_declare.match(after.text, at) for at in starts)
+    if scopes is None or (scopes.bare_members and not foreign):
+        return False
+    if not any(each.is_bare and not each.kind for each in _written(revision, after, name)):
+        return False
+    bindings = Bindings(after, name)
+    uses = _unresolved(bindings)
+    # A name that the file already used without declaring it comes from somewhere.
+    if not uses or _unresolved(Bindings(revision.before, name)):
+        return False
+    if foreign and not re.search(rules.wildcard, after.text, re.M):
+        return True
+    return _is_out_of_scope(bindings, uses)
 
 
 def _is_out_of_scope(bindings: Bindings, uses: list[Occurrence]) -> bool:
@@ -81,12 +95,14 @@ def _dangling(code: Code, name: str) -> int:
     return len(_unresolved(bindings)) + _own_member_uses(bindings) + templated
 
 
-def _is_declared(code: Code, name: str) -> bool:
-    if not code.language.scopes:
-        return bool(Variable(code, name).declarations) or is_imported(code, name)
-    bindings = Bindings(code, name)
-    keyed = code.language.variables.template and any(o.is_key for o in bindings.occurrences)
-    return bool(bindings.declarations or keyed) or is_imported(code, name)
+def _loses_declaration(revision: Revision, name: str) -> bool:
+    before = revision.before
+    if is_imported(before, name):
+        return True
+    if not before.language.scopes:
+        return any(declared_places(before, name, *span) for span in revision.spans(before))
+    keyed = bool(before.language.variables.template)
+    return any(each.kind or (keyed and each.is_key) for each in _written(revision, before, name))
 
 
 def strands_nothing(revision: Revision) -> str | None:
@@ -96,8 +112,8 @@ def strands_nothing(revision: Revision) -> str | None:
     for name in revision.lost[:_MAX_NAMES]:
         if name in before.language.names.builtins or name not in after.text:
             continue
-        left = _dangling(after, name)
-        if left and left > _dangling(before, name) and _is_declared(before, name):
+        left = _loses_declaration(revision, name) and _dangling(after, name)
+        if left and left > _dangling(before, name):
             return f"the revision would leave uses of `{name}`, whose declaration it removes"
     return None
 
@@ -121,15 +137,11 @@ def _unused_locals(code: Code, name: str) -> int:
 
 def unused_imports(revision: Revision) -> list[str]:
     """The imported names whose last use the edit removes."""
-    if not revision.lost or not (statements := imports_of(revision.after)):
-        return []
-    imported = {item.name for statement in statements for item in statement.items}
+    before, after = revision.before, revision.after
     return [
         name
-        for name in revision.lost
-        if name in imported
-        and not is_used(revision.after, name, statements)
-        and is_used(revision.before, name, imports_of(revision.before))
+        for name in sorted(imported_names(before) & {*re.findall(r"\w+", revision.removed_text)})
+        if is_imported(after, name) and not is_used(after, name) and is_used(before, name)
     ]
 
 
@@ -137,9 +149,8 @@ def uses_what_it_declares(revision: Revision) -> str | None:
     before, after = revision.before, revision.after
     if not before.language.names.must_use or not revision.touches_code or not is_whole_file(before):
         return None
-    statements = imports_of(after)
     added = [name for name in revision.gained if is_imported(after, name)]
-    unused = [n for n in added if not is_imported(before, n) and not is_used(after, n, statements)]
+    unused = [n for n in added if not is_imported(before, n) and not is_used(after, n)]
     for name in (*unused_imports(revision), *unused):
         if name != "_":
             return f"the revision leaves the import of `{name}` unused, which does not compile"
@@ -165,6 +176,7 @@ def declares_once(revision: Revision) -> str | None:
     if not (scopes := after.language.scopes) or not scopes.unique or not revision.touches_code:
         return None
     for name in revision.gained[:_MAX_NAMES]:
-        if name != "_" and (twice := _repeats(after, name)) and twice > _repeats(before, name):
+        declares = name != "_" and any(each.kind for each in _written(revision, after, name))
+        if declares and (twice := _repeats(after, name)) and twice > _repeats(before, name):
             return f"the revision declares `{name}` twice in one scope"
     return None

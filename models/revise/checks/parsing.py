@@ -14,10 +14,10 @@ import yaml
 
 from models.revise.checks.revision import Revision
 from models.revise.code.endings import normalised
-from models.revise.code.source import Code
+from models.revise.code.names import is_whole_file
+from models.revise.code.source import Code, per_text
 from models.revise.code.trees import count_errors, parse
 from models.revise.code.zones import Zone
-from models.revise.languages import Language
 from models.revise.languages.catalog import is_template
 
 _FRAGMENT_CHARACTERS = 10_000
@@ -74,8 +74,10 @@ def _complaint(reader: str, text: str) -> str | None:
     return None
 
 
-def _errors(language: Language, text: str) -> int:
-    tree = parse(language, text)
+@per_text
+def _errors(code: Code, frame: str = "%s") -> int:
+    """In a tree that is made afresh."""
+    tree = parse(code.language, frame % code.text)
     return count_errors(tree.root_node) if tree else 0
 
 
@@ -83,15 +85,16 @@ def _tree_is_worse(before: Code, after: Code) -> bool:
     if before.root is None or after.root is None:
         return False
     language, errors = before.language, count_errors(before.root)
-    if errors and len(before.text) < _FRAGMENT_CHARACTERS:
+    if errors and len(before.text) < _FRAGMENT_CHARACTERS and not is_whole_file(before):
         # A method cut from its class is best judged back in one.
         for frame in language.frames:
-            if (framed := _errors(language, frame % before.text)) < errors:
-                return _errors(language, frame % after.text) > framed
+            if (framed := _errors(before, frame)) < errors:
+                return _errors(after, frame) > framed
     # A tree that was patched may recover from an old error otherwise than a fresh one.
-    return count_errors(after.root) > errors and _errors(language, after.text) > errors
+    return count_errors(after.root) > errors and (not errors or _errors(after) > errors)
 
 
+@per_text
 def _unmatched_tags(code: Code) -> int:
     depth: Counter[str] = Counter()
     for tag in _TAG.finditer(code.skeleton):
@@ -100,23 +103,28 @@ def _unmatched_tags(code: Code) -> int:
     return sum(map(abs, depth.values()))
 
 
-def _imbalance(code: Code, opener: str, closer: str) -> int:
-    return len(re.findall(opener, code.skeleton, re.M)) - len(
-        re.findall(closer, code.skeleton, re.M)
+def _imbalance(code: Code, opener: str, closer: str, start: int, end: int) -> int:
+    opened, closed = (
+        re.compile(p, re.M).findall(code.skeleton, start, end) for p in (opener, closer)
     )
+    return len(opened) - len(closed)
 
 
+@per_text
 def _short_underlines(code: Code) -> int:
+    is_rule = re.compile(code.language.checks.underline).fullmatch
     return sum(
-        len(title.rstrip()) > len(rule)
-        for title, rule in pairwise(code.lines)
-        if re.fullmatch(code.language.checks.underline, rule)
+        len(title.rstrip()) > len(rule) for title, rule in pairwise(code.lines) if is_rule(rule)
     )
+
+
+@per_text
+def _count(code: Code, pattern: str) -> int:
+    return len(re.findall(pattern, code.text, re.M))
 
 
 def _open_comment(code: Code) -> bool:
-    last = code.regions[-1] if code.regions else None
-    return last is not None and last.zone == Zone.COMMENT and last.end == len(code.text)
+    return bool(code.text) and code.region_at(len(code.text) - 1).zone == Zone.COMMENT
 
 
 def _loose_quotes(code: Code) -> int:
@@ -127,27 +135,41 @@ def _loose_quotes(code: Code) -> int:
     return count
 
 
-def _lexical_fault(before: Code, after: Code) -> str | None:
+def _unbalances(revision: Revision, opener: str, closer: str) -> bool:
+    old, new = (
+        sum(_imbalance(code, opener, closer, *span) for span in revision.spans(code))
+        for code in (revision.before, revision.after)
+    )
+    return (
+        old != new and _imbalance(revision.after, opener, closer, 0, len(revision.after.text)) != 0
+    )
+
+
+def _lexical_fault(revision: Revision) -> str | None:
     """What needs no grammar, and so holds for a fragment too."""
+    before, after = revision.before, revision.after
     rules, brackets = before.language.checks, before.language.blocks.brackets
     if _open_comment(after) and not _open_comment(before):
         return "the revision leaves a comment open"
     if brackets and not before.language.grammar and _loose_quotes(after) > _loose_quotes(before):
         return "the revision leaves a string open"
     for opener, closer in ("()", "[]", "{}") if brackets else ():
-        old, new = (c.skeleton.count(opener) - c.skeleton.count(closer) for c in (before, after))
-        if new not in (old, 0):
+        if _unbalances(revision, re.escape(opener), re.escape(closer)):
             return f"the revision leaves a `{opener}` or `{closer}` without its other half"
     for pair in rules.pairs:
-        if _imbalance(after, *pair) not in (0, _imbalance(before, *pair)):
+        if _unbalances(revision, *pair):
             return "the revision leaves a block without its start or its end"
     if rules.tags and _unmatched_tags(after) > _unmatched_tags(before):
         return "the revision leaves a tag without its other half"
     if rules.underline and _short_underlines(after) > _short_underlines(before):
         return "the revision makes a title longer than its underline"
-    for flaw in rules.flaws:
-        old, new = (len(re.findall(flaw.pattern, c.text, re.M)) for c in (before, after))
-        if new > old:
+    return None
+
+
+def adds_no_flaw(revision: Revision) -> str | None:
+    before, after = revision.before, revision.after
+    for flaw in before.language.checks.flaws:
+        if (new := _count(after, flaw.pattern)) and new > _count(before, flaw.pattern):
             return f"the revision {flaw.fault}"
     return None
 
@@ -158,12 +180,12 @@ def parses(revision: Revision) -> str | None:
     if reader and (revision.touches_code or not before.language.grammar):
         complaint = _complaint(reader, after.text)
         if complaint is None:
-            return None if before.language.grammar else _lexical_fault(before, after)
+            return None if before.language.grammar else _lexical_fault(revision)
         if _complaint(reader, before.text) is None:
             return f"the revision would not parse: {complaint}"
     if revision.touches_code and before.root and after.root and not after.root.has_error:
-        return _lexical_fault(before, after) if not before.language.scopes else None
-    if fault := _lexical_fault(before, after):
+        return _lexical_fault(revision) if not before.language.scopes else None
+    if fault := _lexical_fault(revision):
         return fault
     macro = before.language.checks.macro
     baffling = len(re.findall(macro, revision.added_text)) > len(
@@ -176,4 +198,5 @@ def parses(revision: Revision) -> str | None:
 
 def parses_no_worse(path: str, source: str, revised: str) -> bool:
     before = Code(path, normalised(source))
-    return parses(Revision(before, before.revised(normalised(revised)))) is None
+    revision = Revision(before, before.revised(normalised(revised)))
+    return not (parses(revision) or adds_no_flaw(revision))

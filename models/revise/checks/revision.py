@@ -9,9 +9,11 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from models.revise.code.source import Code
-from models.revise.lines import changed_span
+from models.revise.code.splices import difference
+from models.revise.code.zones import Zone
 
 _WORD = re.compile(r"[^\W\d]\w*")
+_STRING = re.compile('"+')
 
 
 class Hunk(NamedTuple):
@@ -30,16 +32,17 @@ class Revision:
     @cached_property
     def hunks(self) -> list[Hunk]:
         old, new = self.before.lines, self.after.lines
-        span = changed_span(old, new)
-        head, tail = span.first - 1, len(old) - span.last
+        text = self.before.text
+        start, end, _ = difference(text, self.after.text)
+        head, tail = text.count("\n", 0, start), max(0, text.count("\n", end) - 1)
         hunks: list[Hunk] = []
-        for tag, i, j, k, m in Indel.opcodes(old[head : span.last], new[head : len(new) - tail]):
-            if tag == "equal":
+        for each in Indel.opcodes(old[head : len(old) - tail], new[head : len(new) - tail]):
+            if each.tag == "equal":
                 continue
-            i, j, k, m = (head + n for n in (i, j, k, m))
+            i, k = head + each.src_start, head + each.dest_start
             if hunks and (hunks[-1].old.stop, hunks[-1].new.stop) == (i, k):
                 i, k = (lines.start for lines in hunks.pop())
-            hunks.append(Hunk(range(i, j), range(k, m)))
+            hunks.append(Hunk(range(i, head + each.src_end), range(k, head + each.dest_end)))
         return hunks
 
     @cached_property
@@ -61,24 +64,49 @@ class Revision:
     @cached_property
     def touches_code(self) -> bool:
         """False where only comments and blank lines change, so that no tree is needed."""
-        old, new = (
-            [text for line in code.skeleton.split("\n") if (text := line.rstrip())]
-            for code in (self.before, self.after)
+        # A docstring may be a block's whole body, and a string may hold code or escapes.
+        changed, quotes = self.removed_text + self.added_text, self.before.language.quotes
+        if any(quote.documents and quote.open in changed for quote in quotes):
+            return True
+        if self._strings(self.before) != self._strings(self.after):
+            return True
+        old, new = self.before.skeleton, self.after.skeleton
+        start, old_end, new_end = difference(old, new)
+        start = old.rfind("\n", 0, start) + 1
+        rest = old[old_end : old.find("\n", old_end) + 1]
+        return _written(old[start:old_end] + rest) != _written(new[start:new_end] + rest)
+
+    def spans(self, code: Code) -> list[tuple[int, int]]:
+        """The characters of the changed lines, in `before` or in `after`."""
+        sides = (hunk.old if code is self.before else hunk.new for hunk in self.hunks)
+        return [(code.offsets[lines.start], code.offsets[lines.stop]) for lines in sides if lines]
+
+    def _strings(self, code: Code) -> list[str]:
+        runs = (run for span in self.spans(code) for run in _STRING.finditer(code.skeleton, *span))
+        return [code.text[run.start() : run.end()] for run in runs]
+
+    def _words_of(self, code: Code) -> Counter[str]:
+        return Counter(
+            word[0]
+            for span in self.spans(code)
+            for word in _WORD.finditer(code.text, *span)
+            if word[0] not in code.language.keywords
+            and code.region_at(word.start()).zone != Zone.COMMENT
         )
-        # A string may hold code or escapes, and a docstring may be a block's whole body.
-        return old != new or any(mark in self.removed_text + self.added_text for mark in "\"'`")
 
     @cached_property
     def _words(self) -> tuple[Counter[str], Counter[str]]:
-        return Counter(_WORD.findall(self.removed_text)), Counter(_WORD.findall(self.added_text))
+        return self._words_of(self.before), self._words_of(self.after)
 
     @cached_property
     def lost(self) -> list[str]:
-        """The words that the edit makes fewer."""
-        old, new = self._words
-        return [word for word in old - new if word not in self.before.language.keywords]
+        """The words outside comments that the edit makes fewer."""
+        return list(self._words[0] - self._words[1])
 
     @cached_property
     def gained(self) -> list[str]:
-        old, new = self._words
-        return [word for word in new - old if word not in self.before.language.keywords]
+        return list(self._words[1] - self._words[0])
+
+
+def _written(skeleton: str) -> list[str]:
+    return [text for line in skeleton.split("\n") if (text := line.rstrip())]

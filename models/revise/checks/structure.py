@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from models.revise.checks.revision import Revision
+from models.revise.code.calls import arguments
 from models.revise.code.cuts import is_braceless_head
 from models.revise.code.source import Code
 from models.revise.code.units import Outline
@@ -11,7 +13,6 @@ from models.revise.code.zones import Zone
 from models.revise.languages.schema import Format
 
 _MAX_HUNKS = 200
-_LONGEST_CALL = 2000
 
 
 def _misleads(outline: Outline, line: int) -> bool:
@@ -29,7 +30,7 @@ def _misleads(outline: Outline, line: int) -> bool:
 
 
 def _misleading_heads(code: Code, places: list[range]) -> int:
-    outline, heads = Outline(code), set()
+    outline, heads = Outline(code), set[int]()
     for lines in places[:_MAX_HUNKS]:
         heads.update(range(max(0, lines.start - 3), min(len(code.lines), lines.stop + 1)))
     return sum(_misleads(outline, line) for line in heads)
@@ -79,24 +80,12 @@ def _empties(outline: Outline, gone: list[int]) -> str | None:
     return "the revision leaves a block with nothing in it"
 
 
-def _arguments(code: Code, opener: int) -> list[tuple[int, int]] | None:
-    depth, start, spans = 0, opener + 1, []
-    for mark in re.compile(r"[(\[{}\]),]").finditer(code.skeleton, opener, opener + _LONGEST_CALL):
-        depth += (mark[0] in "([{") - (mark[0] in ")]}")
-        if depth == 0 or (depth == 1 and mark[0] == ","):
-            spans += [(start, mark.start())] if code.skeleton[start : mark.start()].strip() else []
-            start = mark.end()
-        if depth == 0:
-            return spans
-    return None
-
-
 def _misfits(code: Code, rule: Format, lines: range) -> Iterator[int]:
     """The calls around these lines whose format string wants other values than it gets."""
     start = code.offsets[max(0, lines.start - 4)]
     end = code.offsets[min(len(code.lines), lines.stop + 1)]
     for call in re.compile(rf"(?<![\w.])(?:{rule.call})\(").finditer(code.skeleton, start, end):
-        spans = _arguments(code, call.end() - 1) or []
+        spans = arguments(code, call.end() - 1) or []
         shapes = [code.skeleton[a:b].strip() for a, b in spans]
         at = next((n for n, shape in enumerate(shapes) if '"' in shape), None)
         if at is None or not re.fullmatch(r'"[\s"+]*', shapes[at]):
@@ -108,9 +97,18 @@ def _misfits(code: Code, rule: Format, lines: range) -> Iterator[int]:
             continue
         if any(value.startswith("*") or value.endswith(("...", "__")) for value in values):
             continue
-        wanted = sum(map(bool, re.findall(rule.placeholder, text)))
-        if not wanted <= len(values) <= wanted + rule.spare:
+        holes = list(filter(None, re.findall(rule.placeholder, text)))
+        counted = len(holes) <= len(values) <= len(holes) + rule.spare
+        if not counted or any(map(partial(_is_mistyped, code, rule), holes, values)):
             yield call.start()
+
+
+def _is_mistyped(code: Code, rule: Format, hole: str, value: str) -> bool:
+    """Whether a hole for text gets a name that the file declares as a number."""
+    name = re.search(r"\w+$", value)
+    if not (name and rule.number and hole.endswith("s")):
+        return False
+    return re.search(rule.number.replace("NAME", name[0]), code.skeleton, re.M) is not None
 
 
 def fills_formats(revision: Revision) -> str | None:

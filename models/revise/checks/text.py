@@ -9,6 +9,11 @@ from models.revise.code.source import Code
 from models.revise.code.zones import Zone
 
 _DAMAGE = re.compile(r"[\ufffd\0]|^(?:<{7}|>{7}) ", re.M)
+_STUTTER = re.compile(
+    r"(?i)(?<![\w'-])(?:(?:an?|the) (?:an?|the) "
+    r"|(?!long|had|that)([a-z]{2,20}) \1(?= [a-z]|[.,]$))",
+    re.M,
+)
 _SHORTEST_DUPLICATE = 12
 _EVIDENT_INDENTS = 5
 
@@ -62,6 +67,12 @@ def repeats_nothing(revision: Revision) -> str | None:
             beside = [line.strip() for line in after.lines[start : start + len(new)]]
             if beside == text and start != new.start:
                 return fault
+    return None
+
+
+def reads_as_english(revision: Revision) -> str | None:
+    if _adds(revision, _STUTTER) and not revision.touches_code:
+        return "the revision leaves a word doubled, or two articles in a row"
     return None
 
 

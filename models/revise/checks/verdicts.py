@@ -18,9 +18,11 @@ _CHECKS: dict[str, Callable[[Revision], str | None]] = {
     "text is undamaged": text.is_undamaged,
     "nothing is elided": elision.elides_nothing,
     "nothing is repeated": text.repeats_nothing,
+    "no word is doubled": text.reads_as_english,
     "indentation is kept": text.keeps_indentation,
     "addresses are kept": text.keeps_addresses,
     "parses no worse": parsing.parses,
+    "no known pitfall": parsing.adds_no_flaw,
     "blocks stay whole": structure.keeps_blocks,
     "format strings fit": structure.fills_formats,
     "names are declared": names.declares_its_names,
@@ -28,6 +30,7 @@ _CHECKS: dict[str, Callable[[Revision], str | None]] = {
     "nothing is declared twice": names.declares_once,
     "nothing is left unused": names.uses_what_it_declares,
 }
+OF_FORM = ("nothing is repeated", "no word is doubled", "parses no worse", "no known pitfall")
 
 
 class Verdict(NamedTuple):
@@ -54,8 +57,8 @@ def _verdicts(
     code = Code.of(request)
     own = Revision(code, code.revised(normalised(revised)), request.comment, ordered)
     if strangers := [path for path in files if path not in request.files]:
-        fault = f"the revision changes `{strangers[0]}`, which is not in the pull request"
-        yield Verdict("stays in the pull request", fault)
+        stray = f"the revision changes `{strangers[0]}`, which is not in the pull request"
+        yield Verdict("stays in the pull request", stray)
         return
     revisions = [own] + [
         Revision(code.other(path), code.other(path).revised(normalised(new)), request.comment)
@@ -87,9 +90,20 @@ def run_checks(
     return list(_verdicts(request, revised, files, ordered))
 
 
+def until_fault(
+    request: Request, revised: str, files: Mapping[str, str] = _NO_FILES, ordered: bool = False
+) -> list[Verdict]:
+    """The checks that pass, and then the first that fails, if one does."""
+    verdicts = []
+    for verdict in _verdicts(request, revised, files, ordered):
+        verdicts.append(verdict)
+        if verdict.fault:
+            break
+    return verdicts
+
+
 def first_fault(
     request: Request, revised: str, files: Mapping[str, str] = _NO_FILES, ordered: bool = False
 ) -> str | None:
     """Why the edit must not be offered, if it must not."""
-    faults = (verdict.fault for verdict in _verdicts(request, revised, files, ordered))
-    return next(filter(None, faults), None)
+    return until_fault(request, revised, files, ordered)[-1].fault

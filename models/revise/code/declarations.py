@@ -9,7 +9,7 @@ from models.revise.code.patterns import nodes_on
 from models.revise.code.scopes import Bindings, Occurrence
 from models.revise.code.source import Code
 from models.revise.code.units import enclosing_definition, holder_of
-from models.revise.code.variables import Variable
+from models.revise.code.variables import Variable, declared_places
 from models.revise.languages.schema import Sort
 
 _ASSIGNS = re.compile(r"\s*(?:(?:[-+*/%|&^]|<<|>>|\?\?|\|\|)?=(?![=>])|\+\+|--)")
@@ -33,7 +33,7 @@ def declarations_at(code: Code, lines: range) -> list[Declaration]:
     found = []
     for name in declarations_on(code, lines):
         if not code.language.scopes:
-            places = (at for at in Variable(code, name).declarations if start <= at < end)
+            places = declared_places(code, name, start, end)
             found += [_by_line(code, name, at) for at in places]
             continue
         bindings = Bindings(code, name, start, end)

@@ -15,6 +15,8 @@ def normalised(source: str) -> str:
 
 def restored(source: str, revised: str) -> str:
     """Undo `normalised`: kept lines keep their endings, and new ones take their neighbours'."""
+    if source.endswith("\n") and "\r" not in source and not source.startswith(_BYTE_ORDER_MARK):
+        return revised
     old = split_lines(source.removeprefix(_BYTE_ORDER_MARK))
     endings = [line[len(without_ending(line)) :] for line in old]
     unterminated = bool(old) and not endings[-1]

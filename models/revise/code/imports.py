@@ -9,7 +9,7 @@ from rapidfuzz.distance import Prefix
 from models.revise.code.cuts import without_lines
 from models.revise.code.literals import holes_in
 from models.revise.code.scopes import word_starts
-from models.revise.code.source import Code
+from models.revise.code.source import Code, per_text
 from models.revise.code.splices import Splice
 from models.revise.code.zones import Zone
 
@@ -27,6 +27,7 @@ class Statement(NamedTuple):
     items: tuple[Item, ...]
 
 
+@per_text
 def imports_of(code: Code) -> list[Statement]:
     """The top-level ones."""
     rules = code.language.imports
@@ -46,17 +47,22 @@ def imports_of(code: Code) -> list[Statement]:
     return statements
 
 
+@per_text
+def imported_names(code: Code) -> frozenset[str]:
+    return frozenset(item.name for statement in imports_of(code) for item in statement.items)
+
+
 def is_imported(code: Code, name: str) -> bool:
-    return any(item.name == name for statement in imports_of(code) for item in statement.items)
+    return name in imported_names(code)
 
 
-def is_used(code: Code, name: str, statements: list[Statement]) -> bool:
-    """Whether anything but these imports mentions the name.
+def is_used(code: Code, name: str) -> bool:
+    """Whether anything but the imports mentions the name.
 
     Comments and strings count, as a doc link or a quoted annotation needs the import too. They
     do not where an unused import is an error.
     """
-    own = {line for statement in statements for line in statement.lines}
+    own = {line for statement in imports_of(code) for line in statement.lines}
     for start in word_starts(code.text, name):
         member = code.text.endswith(".", 0, start) and not code.text.endswith("..", 0, start)
         if member or code.line_at(start) in own:
@@ -94,12 +100,10 @@ def without_imports(code: Code, statement: Statement, names: Collection[str]) ->
 
 
 def known_import(code: Code, name: str) -> str | None:
-    """The statement that the language's data, or the import of a sibling, gives for the name."""
+    """The statement that the language's data gives for the name."""
     if (rules := code.language.imports) is None:
         return None
-    if known := next((text for text, names in rules.known.items() if name in names), None):
-        return known.replace("{}", name)
-    return None
+    return next((t.replace("{}", name) for t, names in rules.known.items() if name in names), None)
 
 
 def with_name(code: Code, name: str) -> Splice | None:
@@ -161,5 +165,5 @@ def with_import(code: Code, text: str, among: list[Statement] | None = None) -> 
         if heads[first + 1].split()[0] != text.split()[0]:
             return code.insert_lines(stop, [text])
         first += 1
-    line = statements[first].lines.stop if "__future__" in heads[first] else None
-    return code.insert_lines(line or statements[first].lines.start, [text])
+    lines = statements[first].lines
+    return code.insert_lines(lines.stop if "__future__" in heads[first] else lines.start, [text])

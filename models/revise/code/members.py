@@ -141,7 +141,7 @@ class Member:
 
 
 def _inherits(code: Code, child: str, parent: str) -> bool:
-    head = rf"\b(?:class|struct|interface) {child}\b[^{{;]{{0,200}}?\b{parent}\b"
+    head = rf"\b(?:class|struct|interface) {child}\b(?:(?!:\n)[^{{;]){{0,200}}?\b{parent}\b"
     return bool(child and parent) and re.search(head, code.text) is not None
 
 

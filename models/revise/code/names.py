@@ -4,8 +4,8 @@ import re
 
 from models.revise.code.imports import is_imported
 from models.revise.code.scopes import Bindings, word_starts
-from models.revise.code.source import Code
-from models.revise.code.variables import Variable
+from models.revise.code.source import Code, per_text
+from models.revise.code.variables import declared_places
 from models.revise.code.zones import Zone
 from models.revise.languages.schema import Kind
 
@@ -13,6 +13,7 @@ _MAX_NAMES = 60
 """More names than this on the commented lines point at none of them."""
 
 
+@per_text
 def declarations_on(code: Code, lines: range) -> dict[str, Kind]:
     """The names that these lines declare, in order, and what each is."""
     start, end = code.offsets[lines.start], code.offsets[lines.stop]
@@ -25,12 +26,9 @@ def declarations_on(code: Code, lines: range) -> dict[str, Kind]:
                 if each.kind and name not in code.language.names.selves:
                     declared.setdefault(name, each.kind)
         else:
-            for place in Variable(code, name).declarations:
-                if start <= place < end:
-                    heads = re.match(
-                        code.language.blocks.definition, code.lines[code.line_at(place)]
-                    )
-                    declared[name] = "function" if heads and not declared else "variable"
+            for place in declared_places(code, name, start, end):
+                heads = re.match(code.language.blocks.definition, code.lines[code.line_at(place)])
+                declared[name] = "function" if heads and not declared else "variable"
     return declared
 
 
@@ -44,6 +42,7 @@ def is_coined(name: str) -> bool:
     return re.search(r"[a-z\d][A-Z]|[^\W_]_+[^\W_]", name) is not None
 
 
+@per_text
 def is_whole_file(code: Code) -> bool:
     """Whether the text is surely no fragment."""
     return re.search(code.language.names.whole_file, code.text, re.M) is not None

@@ -12,6 +12,9 @@ from models.revise.code.trees import fills, path_to
 from models.revise.code.zones import Zone
 from models.revise.languages.schema import Kind, Scopes
 
+_WORD_CHARACTER = re.compile(r"\w")
+_NO_SCOPES = Scopes.model_validate({"names": ""})
+
 
 @dataclass(frozen=True, eq=False)
 class Occurrence:
@@ -45,9 +48,15 @@ class Occurrence:
 
 
 def word_starts(text: str, word: str, start: int = 0, end: int | None = None) -> Iterator[int]:
-    # With the word first, the engine can skip to it.
-    pattern = re.compile(rf"{re.escape(word)}(?<!\w{re.escape(word)})(?!\w)")
-    return (m.start() for m in pattern.finditer(text, start, len(text) if end is None else end))
+    """Where the word stands with no letter, digit or underscore beside it."""
+    end = len(text) if end is None else end
+    while word and (start := text.find(word, start, end)) >= 0:
+        stop = start + len(word)
+        if _WORD_CHARACTER.match(text, stop) or (start and _WORD_CHARACTER.match(text, start - 1)):
+            start += 1
+        else:
+            yield start
+            start = stop
 
 
 class Bindings:
@@ -55,14 +64,18 @@ class Bindings:
 
     def __init__(self, code: Code, name: str, start: int = 0, end: int | None = None) -> None:
         self.code, self.name = code, name
-        self.rules = code.language.scopes or Scopes.model_validate({"names": ""})
+        self.rules = code.language.scopes or _NO_SCOPES
         self._routines = self.rules.functions | self.rules.closures
-        self._reaching_out: set[int] = set()
         self.occurrences = list(self._find(start, end)) if code.language.scopes else []
+        reaching_out = {
+            next((node.id for node in each.path[::-1] if node.type in self._routines), None)
+            for each in (self.occurrences if self.rules.reaches_out else ())
+            if any(node.type in self.rules.reaches_out for node in each.path[-3:-1])
+        }
         self.declarations = [
             each
             for each in self.occurrences
-            if each.kind and (each.scope is None or each.scope.id not in self._reaching_out)
+            if each.kind and (each.scope is None or each.scope.id not in reaching_out)
         ]
         self._by_scope: dict[int, list[Occurrence]] = defaultdict(list)
         for each in self.declarations:
@@ -70,17 +83,29 @@ class Bindings:
                 self._by_scope[each.scope.id].append(each)
 
     def _find(self, first: int, end: int | None) -> Iterator[Occurrence]:
+        known: dict[int, Occurrence | None] = self.code.scan.memory.setdefault(
+            (Occurrence, self.name), {}
+        )
         for start in word_starts(self.code.text, self.name, first, end):
-            if (root := self.code.root) is None:
-                return
-            path = path_to(root, start, start + len(self.name))
-            leaf = path[-1]
-            if leaf.type in self.rules.macro_bodies:
-                if self.code.region_at(start).zone == Zone.CODE:
-                    accessed = self.code.text.endswith((".", "->"), 0, start)
-                    yield Occurrence(start, path, leaf if accessed else None, False, accessed, None)
-            elif leaf.type in self.rules.names and leaf.end_byte == start + len(self.name):
-                yield self._read(start, path)
+            if start not in known:
+                known[start] = self._at(start)
+            if each := known[start]:
+                yield each
+
+    def _at(self, start: int) -> Occurrence | None:
+        code, end = self.code, start + len(self.name)
+        zone = code.region_at(start).zone
+        root = None if zone == Zone.COMMENT else code.root
+        leaf = root and root.descendant_for_byte_range(start, end)
+        if root is None or leaf is None:
+            return None
+        if leaf.type in self.rules.macro_bodies and zone == Zone.CODE:
+            accessed = code.text.endswith((".", "->"), 0, start)
+            path = path_to(root, start, end)
+            return Occurrence(start, path, leaf if accessed else None, False, accessed, None)
+        if leaf.type in self.rules.names and leaf.end_byte == end:
+            return self._read(start, path_to(root, start, end))
+        return None
 
     def _read(self, start: int, path: tuple[Node, ...]) -> Occurrence:
         rules, leaf = self.rules, path[-1]
@@ -98,9 +123,6 @@ class Bindings:
         if receiver is None and parent.type == "token_tree" and self.code.text[start - 1] == ".":
             receiver = leaf.prev_named_sibling
         is_key = fills(parent, child, rules.keys)
-        if parent.type in rules.reaches_out:
-            inner = next((node for node in reversed(path) if node.type in self._routines), None)
-            self._reaching_out.update([inner.id] if inner else [])
         unsure = parent.type == "method_reference" and receiver is not None
         apart = None if unsure else fills(parent, child, rules.apart)
         member = receiver is not None or leaf.type in rules.member_names
@@ -193,4 +215,12 @@ class Bindings:
                 if named and not occurrence.within(named):
                     words = re.findall(r"\w+", re.split(r"[<\[]", self.code.spelling(named))[0])
                     return words[-1] if words else ""
+            # C++ defines a method outside its class, as `Owner::method(...)`.
+            head = (
+                node.child_by_field_name("declarator")
+                if node.type in self.rules.functions
+                else None
+            )
+            if found := re.match(r"[&* ]*(?:\w+::)*(\w+)::~?\w+\(", self.code.spelling(head)):
+                return found[1]
         return ""

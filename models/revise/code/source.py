@@ -3,17 +3,17 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import accumulate
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, wraps
 from types import MappingProxyType
+from typing import TypeVar
 
 from tree_sitter import Node
 
-from models.revise.code import trees
 from models.revise.code.endings import normalised
+from models.revise.code.scan import Scan, revised_scan, scan_of
 from models.revise.code.splices import Splice
-from models.revise.code.zones import Region, Zone, regions_of
+from models.revise.code.zones import Region, Zone
 from models.revise.languages import language_of
 from models.revise.request import Request
 
@@ -27,6 +27,7 @@ TOKEN = re.compile(
 )
 NAME = re.compile(r"\$?[^\W\d]\w*")
 OPENERS, CLOSERS = ("(", "[", "{"), (")", "]", "}")
+_Fact = TypeVar("_Fact")
 
 
 class Code:
@@ -43,26 +44,30 @@ class Code:
         last: int = 0,
         files: Mapping[str, str] = MappingProxyType({}),
         changed: tuple[range, ...] | None = None,
+        scan: Scan | None = None,
     ) -> None:
         self.path = path
         self.text = text
         self.language = language_of(path)
+        self.scan = scan or scan_of(self.language, text)
+        self.region_at = self.scan.region_at
+        """The string, comment, or stretch of code or prose between them, that holds an offset."""
         self.files = files
         """The pull request's other files, as they are saved. `other` reads one."""
         self.changed = changed
         """The lines that the pull request adds or changes, where that is known."""
-        self.lines = text.split("\n")[:-1]
+        self.lines = self.scan.lines
         self.commented = range(min(first, len(self.lines)), min(last + 1, len(self.lines)))
         self.nearby = self._widened(NEARBY_LINES)
         self.context = self._widened(CONTEXT_LINES)
         # A range that is the whole source, as with a hunk, points at no line in particular.
         self.pointed = len(self.commented) < len(self.lines) or len(self.lines) == 1
         self._others: dict[str, Code] = {}
-        self._earlier_text: str | None = None
 
     @classmethod
     def of(cls, request: Request) -> "Code":
-        changed = request.changed and tuple(range(s.first - 1, s.last) for s in request.changed)
+        spans = request.changed
+        changed = None if spans is None else tuple(range(s.first - 1, s.last) for s in spans)
         first, last = request.start_line - 1, request.end_line - 1
         text = normalised(request.source)
         return cls(request.path, text, first, last, request.files, changed)
@@ -74,19 +79,14 @@ class Code:
         return self._others[path]
 
     def revised(self, text: str) -> "Code":
-        """The same file after an edit. Its tree reuses this one's."""
-        after = Code(self.path, text, self.commented.start, self.commented.stop - 1, self.files)
-        after._earlier_text = self.text
-        return after
+        """The same file after an edit. What has been read of this one is not read again."""
+        first, last = self.commented.start, self.commented.stop - 1
+        return Code(self.path, text, first, last, self.files, None, revised_scan(self.scan, text))
 
     @cached_property
     def root(self) -> Node | None:
         """The syntax tree, where the language has a grammar. Its bytes are `text`'s characters."""
-        if self._earlier_text is None:
-            tree = trees.parse(self.language, self.text)
-        else:
-            tree = trees.reparse(self.language, self._earlier_text, self.text)
-        return tree.root_node if tree else None
+        return self.scan.tree.root_node if self.scan.tree else None
 
     def spelling(self, node: Node | None) -> str:
         return self.text[node.start_byte : node.end_byte] if node else ""
@@ -97,14 +97,7 @@ class Code:
     @cached_property
     def skeleton(self) -> str:
         """`text` with blanks for comments and prose, and `"` for each character of a string."""
-        pieces, position = [], 0
-        for start, end, zone in self.regions:
-            if zone:
-                filler = '"' if zone == Zone.STRING else " "
-                parts = self.text[start:end].split("\n")
-                pieces += [self.text[position:start], "\n".join(filler * len(p) for p in parts)]
-                position = end
-        return "".join(pieces) + self.text[position:]
+        return self.scan.skeleton
 
     def _widened(self, by: int) -> range:
         return range(
@@ -114,7 +107,7 @@ class Code:
     @cached_property
     def offsets(self) -> list[int]:
         """Where each line starts, and then where the text ends."""
-        return [0, *accumulate(len(line) + 1 for line in self.lines)]
+        return self.scan.offsets
 
     @property
     def commented_offsets(self) -> tuple[int, int]:
@@ -123,19 +116,7 @@ class Code:
     @cached_property
     def regions(self) -> tuple[Region, ...]:
         """The whole file's strings and comments, or the code in a file of prose."""
-        return regions_of(self.language, self.text)
-
-    def region_at(self, offset: int) -> Region:
-        """The string, comment, or stretch of code or prose between them, that holds `offset`."""
-        regions = self.regions
-        after = bisect_right(regions, offset, key=lambda region: region.start)
-        if after and offset < regions[after - 1].end:
-            return regions[after - 1]
-        return Region(
-            regions[after - 1].end if after else 0,
-            regions[after].start if after < len(regions) else len(self.text),
-            Zone.PROSE if self.language.prose else Zone.CODE,
-        )
+        return self.scan.regions
 
     @cached_property
     def _found(self) -> list[re.Match[str]]:
@@ -273,3 +254,17 @@ class Code:
                 else Splice(start, self.starts[span.stop])
             )
         return Splice(start, end)
+
+
+def per_text(read: Callable[..., _Fact]) -> Callable[..., _Fact]:
+    """Remember what `read(code, ...)` finds, which must depend on the code's text alone."""
+
+    @wraps(read)
+    def remembered(code: Code, *arguments: Hashable) -> _Fact:
+        memory, key = code.scan.memory, (read, *arguments)
+        if key not in memory:
+            memory[key] = read(code, *arguments)
+        fact: _Fact = memory[key]
+        return fact
+
+    return remembered

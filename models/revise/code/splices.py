@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
+from rapidfuzz.distance import Postfix, Prefix
+
 
 class Splice(NamedTuple):
     """`text` takes the place of the characters from `start` up to `end`."""
@@ -29,3 +31,10 @@ def apply(text: str, splices: Iterable[Splice], start: int = 0, end: int | None 
         pieces += [text[start : splice.start], splice.text]
         start = splice.end
     return "".join(pieces) + text[start:end]
+
+
+def difference(old: str, new: str) -> tuple[int, int, int]:
+    """Where the texts start to differ, and where that ends in the old and in the new one."""
+    start = Prefix.similarity(old, new)
+    tail = Postfix.similarity(old[start:], new[start:])
+    return start, len(old) - tail, len(new) - tail

@@ -5,9 +5,9 @@ import re
 from functools import cache, lru_cache
 
 import tree_sitter
-from rapidfuzz.distance import Postfix, Prefix
 from tree_sitter import Node, Parser, Tree
 
+from models.revise.code.splices import difference
 from models.revise.languages import Language
 
 MAX_CHARACTERS = 2_000_000
@@ -47,7 +47,6 @@ def _as_bytes(language: Language, text: str) -> bytes:
     return text.encode("ascii")
 
 
-@lru_cache(maxsize=16)
 def parse(language: Language, text: str) -> Tree | None:
     if not language.grammar or len(text) > MAX_CHARACTERS:
         return None
@@ -58,15 +57,11 @@ def _point(text: str, offset: int) -> tuple[int, int]:
     return text.count("\n", 0, offset), offset - text.rfind("\n", 0, offset) - 1
 
 
-@lru_cache(maxsize=16)
-def reparse(language: Language, old: str, new: str) -> Tree | None:
+def reparse(language: Language, tree: Tree, old: str, new: str) -> Tree | None:
     """The tree of `new`, for which only the part that differs from `old` is parsed again."""
-    tree = parse(language, old)
-    if tree is None or language.embedded or len(new) > MAX_CHARACTERS:
+    if language.embedded or len(new) > MAX_CHARACTERS:
         return parse(language, new)
-    start = Prefix.similarity(old, new)
-    tail = Postfix.similarity(old[start:], new[start:])
-    old_end, new_end = len(old) - tail, len(new) - tail
+    start, old_end, new_end = difference(old, new)
     edited = tree.copy()
     edited.edit(
         start, old_end, new_end, _point(old, start), _point(old, old_end), _point(new, new_end)
@@ -76,9 +71,12 @@ def reparse(language: Language, old: str, new: str) -> Tree | None:
 
 def path_to(root: Node, start: int, end: int) -> tuple[Node, ...]:
     """The nodes from the root down to the smallest that holds these characters."""
-    target, path = root.descendant_for_byte_range(start, end), [root]
-    while target is not None and path[-1] != target and len(path) < _MAX_DEPTH:
-        path.append(path[-1].child_with_descendant(target) or target)
+    target, path, node = root.descendant_for_byte_range(start, end) or root, [root], root
+    for _ in range(_MAX_DEPTH):
+        if node == target:
+            break
+        node = node.child_with_descendant(target) or target
+        path.append(node)
     return tuple(path)
 
 

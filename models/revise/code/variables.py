@@ -54,6 +54,16 @@ def in_templates(code: Code, name: str) -> Iterator[int]:
                 yield at
 
 
+def declared_places(code: Code, name: str, start: int, end: int) -> list[int]:
+    """Where this part of the text declares the name."""
+    patterns = (*code.language.variables.locals, *code.language.variables.globals)
+    return [
+        at
+        for at in (word_starts(code.text, name, start, end) if patterns else ())
+        if not code.region_at(at).zone and stands_as(code, patterns, at, at + len(name))
+    ]
+
+
 class Variable:
     """The places of one name in a file with no scopes."""
 

@@ -1,12 +1,16 @@
 """Which parts of a file are code, strings, comments and prose, by its language's data."""
 
 import re
+from collections.abc import Iterator
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from models.revise.languages import Language
 from models.revise.languages.schema import Quote
+
+LOOKS_BEHIND, LOOKS_AHEAD = 200, 500
+"""How far from a region the text may decide what it is."""
 
 
 class Zone(IntEnum):
@@ -64,18 +68,15 @@ def _scanner(language: Language) -> tuple[re.Pattern[str], dict[str, Zone]]:
 
 def _stands_alone(text: str, start: int) -> bool:
     """Whether a string starts a statement, and so is no argument and no value."""
-    before = text[max(0, start - 200) : start].rstrip("rRuU").rstrip(" \t")
+    before = text[max(0, start - LOOKS_BEHIND) : start].rstrip("rRuU").rstrip(" \t")
     return not before or (before[-1] == "\n" and before.rstrip()[-1:] not in tuple("([,=+%\\"))
 
 
-@lru_cache(maxsize=16)
-def regions_of(language: Language, text: str) -> tuple[Region, ...]:
+def regions_from(language: Language, text: str, position: int) -> Iterator[Region]:
+    """`position` is in no region."""
     scanner, zones = _scanner(language)
-    regions = [
-        Region(*found.span(), zones[found.lastgroup or ""]) for found in scanner.finditer(text)
-    ]
-    if docstrings := tuple(quote.open for quote in language.quotes if quote.documents):
-        for index, (start, end, _) in enumerate(regions):
-            if text.startswith(docstrings, start) and _stands_alone(text, start):
-                regions[index] = Region(start, end, Zone.COMMENT)
-    return tuple(regions)
+    docstrings = tuple(quote.open for quote in language.quotes if quote.documents)
+    for found in scanner.finditer(text, position):
+        start, end = found.span()
+        documents = docstrings and text.startswith(docstrings, start) and _stands_alone(text, start)
+        yield Region(start, end, Zone.COMMENT if documents else zones[found.lastgroup or ""])

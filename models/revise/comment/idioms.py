@@ -21,7 +21,8 @@ _REJECTS_BEFORE = re.compile(
 )
 _REJECTS_AFTER = re.compile(
     rf"[\w`'\"().]* {_FILLER}{{0,6}}?(?:{_NEEDLESS}|(?:can|could|should|may) (?:\w+ )?(?:be )?"
-    rf"(?:{_GONE})|(?:not|no longer|\w+n'?t) (?:really |strictly )?(?:needed|necessary|required)"
+    rf"(?:{_GONE})|(?:not|no longer|\w+n'?t) (?:really |strictly )?(?:needed|necessary|required"
+    r"|supported|available|allowed)"
     r"|does nothing)"
 )
 # These hold a "not" and still ask for the thing.

@@ -51,5 +51,16 @@ class Intent:
     firmness: Firmness = Firmness.FIRM
     everywhere: bool = False
     """It holds for the other such places too: "here and below"."""
+    part: tuple[int, float] = (0, 0)
+    """Its sentence, and its place there. Intents that share a part are rival readings."""
+    clear: bool = False
+    """The words say that this is wanted. Otherwise it is a reading that the code must bear out."""
     cues: Mapping[str, float] = field(default_factory=dict, hash=False)
     """How it was phrased, as evidence for the ranker."""
+    terms: tuple[str, ...] = ()
+    """The words around it, for the learned reader."""
+
+    @property
+    def is_instruction(self) -> bool:
+        """It comes from words such as "remove" or "should be", and not from text merely quoted."""
+        return any(cue == "sed" or cue.startswith("phrasing.") for cue in self.cues)

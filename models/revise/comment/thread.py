@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
+from models.revise.comment.reader import asks_for_change, holds_suggestion
 from models.revise.comment.thread_replies import Reply
 from models.revise.comment.thread_wording import (
     alternative_in,
@@ -12,7 +13,6 @@ from models.revise.comment.thread_wording import (
     proposal_in,
     with_alternative,
 )
-from models.revise.intent import asks_for_change, holds_suggestion
 from models.revise.request import Turn
 
 

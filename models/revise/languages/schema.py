@@ -150,6 +150,8 @@ class Names(Table):
     """Found on or just above the declaration of a name that is not the author's to choose."""
     symbols: str = NEVER
     """Where a member is named by a symbol."""
+    by_text: str = NEVER
+    """Found where a variable is reached by its name as text, which a rename would miss."""
     prototypes: bool = False
     """A function may be declared in one place and defined in another."""
     folder_is_package: bool = False
@@ -204,6 +206,8 @@ class Format(Table):
     placeholder: str
     spare: int = 0
     """How many more values than placeholders it accepts."""
+    number: str = ""
+    """A pattern that declares `NAME` as a number, which `%s` cannot print."""
 
 
 class Checks(Table):

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 
-from rapidfuzz.distance import Postfix, Prefix
 from tree_sitter import Node
 
 from models.revise.code.patterns import Captures, captures_of, filled, in_place_of, nodes_on
 from models.revise.code.source import Code
-from models.revise.code.splices import Splice, overlap
+from models.revise.code.splices import Splice, difference, overlap
 from models.revise.code.trees import fills, path_to
 from models.revise.code.zones import Zone
 from models.revise.comment.intents import Action, Intent
@@ -43,7 +42,8 @@ def carry_out(intent: Intent, code: Code) -> Iterator[Edit]:
         sites = _sites(code, idiom, [lines, *code.changed]) or sites
     evidence = {f"idiom.{intent.offered}": 1.0, "distance": distance, "sites": len(sites)}
     yield Edit([splice for site in sites for splice in site], "idiom", idiom.summary, evidence)
-    for site in sites if 1 < len(sites) <= 4 and not intent.everywhere else ():
+    alike = len({code.text[start:end] for site in sites for start, end, _ in site}) == 1
+    for site in sites if 1 < len(sites) <= 4 and not (intent.everywhere or alike) else ():
         yield Edit(site, "idiom", idiom.summary, {**evidence, "sites": 1, "rivals": len(sites) - 1})
 
 
@@ -116,6 +116,5 @@ def _by_text(code: Code, rule: Rewrite, lines: range) -> Iterator[Splice]:
 def _trimmed(code: Code, splice: Splice) -> Splice:
     """Without what it leaves as it is, so that a match inside another can change too."""
     old, new = code.text[splice.start : splice.end], splice.text
-    head = Prefix.similarity(old, new)
-    tail = Postfix.similarity(old[head:], new[head:])
-    return Splice(splice.start + head, splice.end - tail, new[head : len(new) - tail])
+    start, old_end, new_end = difference(old, new)
+    return Splice(splice.start + start, splice.start + old_end, new[start:new_end])

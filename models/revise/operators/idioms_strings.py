@@ -110,17 +110,17 @@ def _formatted(code: Code, node: Node) -> Pieces | None:
         fields = list(Formatter().parse(text))
     except ValueError:
         return None
-    for literal, name, spec, conversion in fields:
+    for literal, field, spec, conversion in fields:
         pieces.append(literal)
-        if name is None:
+        if field is None:
             continue
-        key = name or str(len(used))
+        slot = field or str(len(used))
         # A call that the text names twice would be made twice.
-        if key not in values or "{" in (spec or "") or (key in used and "(" in values[key]):
+        if slot not in values or "{" in (spec or "") or (slot in used and "(" in values[slot]):
             return None
-        used.append(key)
+        used.append(slot)
         suffix = (f"!{conversion}" if conversion else "") + (f":{spec}" if spec else "")
-        pieces.append(Hole(values[key], suffix))
+        pieces.append(Hole(values[slot], suffix))
     return pieces if set(used) == set(values) else None
 
 

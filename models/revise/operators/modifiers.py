@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from models.revise.code.declarations import Declaration, declarations_at, is_reassigned
-from models.revise.code.names import is_coined, is_known
+from models.revise.code.names import is_coined, is_known, is_whole_file
 from models.revise.code.scopes import word_starts
 from models.revise.code.source import Code
 from models.revise.code.splices import Splice, overlap
@@ -25,6 +25,7 @@ _SORTS: dict[str, tuple[Sort, ...]] = {
     "constant": ("field", "global", "local"),
     "class": ("type",),
 }
+_MEMBERS: dict[Sort, Sort] = {"global": "field", "function": "method"}
 _WORD = re.compile(r"(\w+(?:\((?:crate|super)\))?)\s+")
 _MAX_SITES = 12
 
@@ -56,8 +57,10 @@ def _added(intent: Intent, code: Code, words: list[str]) -> Iterator[Edit]:
     sorts = [sort for sort in rules[0].on if all(sort in rule.on for rule in rules)]
     sorts = [sort for sort in sorts if sort in _SORTS.get(intent.thing, sorts)]
     named = _named(intent, code)
+    if intent.named.isalpha() and not (named or intent.thing):
+        return  # It is about something that we cannot find.
     for distance, lines in enumerate(pointed_heads(code)):
-        found = declarations_at(code, lines)
+        found = [_as_member(code, d, sorts) for d in declarations_at(code, lines)]
         fitting = [d for d in found if d.sort in sorts and named in ([], [d.name])]
         if not fitting:
             continue
@@ -93,6 +96,14 @@ def _added(intent: Intent, code: Code, words: list[str]) -> Iterator[Edit]:
                     alone = {**evidence, "sites": 1, "rivals": len(wanting) - 1}
                     yield Edit(splices, "add-modifier", summary, alone)
         return
+
+
+def _as_member(code: Code, declaration: Declaration, sorts: list[Sort]) -> Declaration:
+    """What stands at the top of a fragment may have been cut from a class."""
+    member = _MEMBERS.get(declaration.sort)
+    if member is None or declaration.sort in sorts or is_whole_file(code):
+        return declaration
+    return replace(declaration, sort=member)
 
 
 def _is_indirect(code: Code, declaration: Declaration) -> bool:
@@ -158,6 +169,9 @@ def _with(code: Code, declaration: Declaration, word: str) -> list[Splice] | Non
         return [Splice(*rivals[0].span(), f"{spelled} " if spelled else ""), *splices]
     if not spelled:
         return []
+    opening = code.skeleton[code.offsets[code.line_at(declaration.start)] : declaration.start]
+    if rule.replaces & set(opening.split()[-1:]):
+        return None
     if rule.dropped:
         # It is one of two keywords, and the declaration has neither.
         return None

@@ -29,6 +29,7 @@ _KINDS: dict[str, Kind] = {
     "constant": "variable",
 }
 _DECORATED = re.compile(r"(?:[\w$]+(?:\.|->|::))*+(?:[$@&#]\{?|--)?(.+?)\}?(?:\(.*\))?;?")
+_PLACEHOLDER = re.compile(r"(?i:xxx|xyz|blah|something)|Foo(?![a-z])|(?:\b|_)foo(?:\b|_)|\.\.\.")
 _SURE = 0.55
 """The score that a name needs, if the lines only use it."""
 _CLEARLY_MORE = 0.1
@@ -39,6 +40,8 @@ PUBLIC = "The old name is public, so files outside this pull request may still u
 def carry_out(intent: Intent, code: Code) -> Iterator[Edit]:
     new = _bare(intent.offered)
     if intent.action is not Action.RENAME or not code.commented or not _is_name(code, new):
+        return
+    if _PLACEHOLDER.search(new):
         return
     lines, declared = _declared(code)
     if intent.named:
@@ -64,14 +67,17 @@ def carry_out(intent: Intent, code: Code) -> Iterator[Edit]:
         **_plan_evidence(plan),
     }
     caveat = PUBLIC if plan.reach == "public" else ""
-    yield Edit(plan.splices, "rename", f"renames the {plan.noun}", evidence, files, caveat)
+    plain = all(re.fullmatch(r"\w{1,40}", name) for name in (old, new))
+    summary = f"renames `{old}` to `{new}`" if plain else f"renames the {plan.noun}"
+    yield Edit(plan.splices, "rename", summary, evidence, files, caveat)
 
 
 def _declared(code: Code) -> tuple[range, dict[str, Kind]]:
     """The lines that the comment is about, and the names that they declare."""
     for lines in pointed_heads(code):
         found = declarations_on(code, lines)
-        if declared := {name: kind for name, kind in found.items() if kind != "import"}:
+        declared: dict[str, Kind] = {name: kind for name, kind in found.items() if kind != "import"}
+        if declared:
             return lines, declared
         if re.search(r"\w[.(]|->", code.skeleton[slice(*code.commented_offsets)]):
             break

@@ -115,6 +115,11 @@ def _of_binding(
     if declaration and is_fixed(code, declaration, local):
         return None
     lines = code.lines_of(scope) if local and scope else range(len(code.lines))
+    by_text = code.language.names.by_text.replace("NAME", re.escape(old))
+    if re.compile(by_text, re.M).search(
+        code.text, code.offsets[lines.start], code.offsets[lines.stop]
+    ):
+        return None
     splices = [written(bindings, site, new) for site in sites]
     others = set(mentions(code, old, lines, outer=not local)) - {site.start for site in sites}
     splices += [Splice(start, start + len(old), new) for start in others]

@@ -4,35 +4,19 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 
-from models.revise.checks import restored
-from models.revise.literal.edit import Edit
-from models.revise.ranking.choices import Choices
-from models.revise.ranking.ranker import is_wild_guess
-from models.revise.ranking.storage import shipped_ranker
+from models.revise.checks.verdicts import OF_FORM
+from models.revise.comment.learned import buckets, intent_buckets
+from models.revise.comment.reader import with_guess
+from models.revise.ranking import explanation
+from models.revise.ranking.doubts import UNSURE, doubt_about, is_wild_guess, settled
+from models.revise.ranking.options import Option, Slate
+from models.revise.ranking.parts import Ranked, with_other_parts
+from models.revise.ranking.scorer import Scorer, as_read, shipped_scorer
+from models.revise.ranking.whole import finished
 from models.revise.request import Request
 
-_MAX_CHECKS = 8
+_MAX_CHECKS = 6
 _MAX_EDITS = 2
-_SPELLED_OUT_SCORE = 0.6
-_SUMMARIES = {
-    "addition": "adds what the comment quotes",
-    "call": "calls the function that the comment names",
-    "idiom": "makes the rewrite that the comment names",
-    "insert": "adds the code that the comment quotes",
-    "lines": "uses the code that the comment quotes",
-    "modifier": "changes a modifier",
-    "punctuation": "corrects the punctuation",
-    "quoted": "uses the code that the comment quotes",
-    "remove": "removes the lines",
-    "rename": "renames it throughout its scope",
-    "restructure": "restructures the lines",
-    "restyle": "changes the name's letter case",
-    "spacing": "changes the white space",
-    "spelling": "corrects the spelling",
-    "substitute": "substitutes what the comment names",
-    "trim": "removes part of the line",
-    "unwrap": "removes the block's frame",
-}
 
 
 @dataclass(frozen=True)
@@ -52,40 +36,77 @@ class Scored:
     wild_guess: bool = False
 
 
+@dataclass(frozen=True)
+class NoEdit:
+    reason: str
+    """A phrase for users."""
+    explanation: tuple[str, ...] = ()
+    misplaced: bool = False
+    """The edit made no sense where it went, which says nothing against its rivals."""
+
+
 def built_in_edits(request: Request) -> list[Scored]:
     """Checked, and best first."""
-    choices = Choices(request)
-    if choices.orders.objection:
+    outcomes = _outcomes(Slate(request), shipped_scorer())
+    return list(islice((each for each in outcomes if isinstance(each, Scored)), _MAX_EDITS))
+
+
+def best_edit(request: Request, scorer: Scorer | None = None) -> Scored | NoEdit:
+    slate, refused = Slate(request), []
+    for outcome in _outcomes(slate, scorer or shipped_scorer()):
+        if isinstance(outcome, NoEdit):
+            refused.append(outcome)
+        elif not (refused and outcome.wild_guess):
+            return outcome
+    reading = slate.reading
+    return next(
+        iter(refused), NoEdit(explanation.why_none(reading), explanation.of_reading(reading))
+    )
+
+
+def _ranked(slate: Slate, scorer: Scorer) -> Ranked:
+    reading = slate.reading
+    options = [] if reading.objection else slate.options(with_guess(reading))
+    if not options:
         return []
-    if (certain := choices.orders.certain) and not choices.fault(certain):
-        scores = dict(shipped_ranker().scores(choices.slate(choices.options())))
-        return [_scored(request, choices, certain, max(scores.get(0, 0.0), _SPELLED_OUT_SCORE))]
-    return list(islice(_guessed(request, choices), _MAX_EDITS))
+    words = buckets(reading.terms)
+    rows = [
+        each.features | as_read(scorer.reader, words, intent_buckets(each.intent, reading.terms))
+        for each in options
+    ]
+    scores = map(settled, options, scorer.log_odds(rows))
+    return sorted(zip(options, scores, strict=True), key=lambda pair: -pair[1])
 
 
-def why_no_edit(request: Request) -> str:
-    """A phrase for users, about a request for which `built_in_edits` has nothing."""
-    choices = Choices(request)
-    faults = (choices.fault(edit) for edit, _, _ in _ranked(choices))
-    return choices.orders.objection or next(faults, None) or "no edit follows from the comment"
+def _outcomes(slate: Slate, scorer: Scorer) -> Iterator[Scored | NoEdit]:
+    """Checks cost most of the time, so each option is checked only when it is asked for."""
+    ranked, refused = _ranked(slate, scorer), False
+    for option, score in ranked[:_MAX_CHECKS]:
+        outcome = _outcome(slate, option, score, ranked, second_choice=refused)
+        refused |= isinstance(outcome, NoEdit) and not outcome.misplaced
+        if isinstance(outcome, Scored) or not is_wild_guess(option, score):
+            yield outcome
 
 
-def _ranked(choices: Choices) -> Iterator[tuple[Edit, float, bool]]:
-    if options := choices.options():
-        slate = choices.slate(options)
-        for index, score in shipped_ranker().scores(slate)[:_MAX_CHECKS]:
-            yield options[index].edit, score, is_wild_guess(slate, index, score)
-
-
-def _guessed(request: Request, choices: Choices) -> Iterator[Scored]:
-    for edit, score, wild in _ranked(choices):
-        if not choices.fault(edit):
-            yield _scored(request, choices, edit, score, wild=wild)
-
-
-def _scored(
-    request: Request, choices: Choices, edit: Edit, score: float, *, wild: bool = False
-) -> Scored:
-    revised = restored(request.source, choices.revised(edit))
-    summary = _SUMMARIES[edit.origin.removeprefix("literal.")]
-    return Scored(revised, score, edit.origin, summary, wild_guess=wild)
+def _outcome(
+    slate: Slate, option: Option, score: float, ranked: Ranked, *, second_choice: bool
+) -> Scored | NoEdit:
+    answer = with_other_parts(slate, option, ranked)
+    whole = finished(slate, answer.edit)
+    steps = (*explanation.of_intents(answer.intents), explanation.of_edit(answer.edit))
+    steps += explanation.of_checks(whole.verdicts)
+    if whole.fault:
+        return NoEdit(whole.fault, steps, whole.verdicts[-1].name in OF_FORM)
+    doubt = answer.doubt or doubt_about(option)
+    if second_choice:
+        doubt = doubt or "the likeliest reading of the comment failed a check"
+    return Scored(
+        whole.revised,
+        min(score, UNSURE) if doubt else score,
+        f"operator.{answer.edit.operator}",
+        answer.edit.summary,
+        whole.files,
+        answer.edit.caveat,
+        (*steps, *[f"It is not posted unprompted: {doubt}."] * bool(doubt)),
+        is_wild_guess(option, score),
+    )

@@ -1,248 +1,142 @@
-"""The numbers that the ranker sees.
-
-None tells the language, nor where a line stands in the source: in the public data's hunks the
-change is nearly always in the middle, which says nothing about a real file.
-"""
+"""An edit's evidence as numbers: how it was asked for, and what it does to the code."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from functools import cached_property
-from itertools import pairwise
 
-from models.revise.literal.code import CLOSERS, OPENERS, Code
-from models.revise.literal.mentions import read_mentions
-from models.revise.literal.remark import Quoting, Remark
-from models.revise.literal.removal import KINDS, REMOVING, is_kind
-from models.revise.literal.shapes import declares
-from models.revise.literal.stance import Stance
-from models.revise.literal.words import COMMON, CONTROL, KEYWORDS, is_name, subwords
-from models.revise.ranking.change import Change
-from models.revise.ranking.grounds import ADDING, MOVING, REMOVE, Grounds
+from models.revise.code.calls import arities_of, arity_at
+from models.revise.code.source import TOKEN, Code
+from models.revise.comment.intents import Intent
+from models.revise.comment.reader import Reading
+from models.revise.comment.vocabulary import FUNCTION_WORDS
+from models.revise.operators.edit import Edit
+from models.revise.operators.words import is_compound, is_word, subwords
 
 Features = dict[str, float]
-
-_SHAPES = (
-    "delete_lines",
-    "delete",
-    "word",
-    "replace",
-    "insert",
-    "insert_lines",
-    "reorder",
-    "spacing",
-)
-_CUES = {
-    "removing": REMOVING,
-    "remove": REMOVE,
-    "moving": MOVING,
-    "adding": ADDING,
-    "naming": r"\b(?:renam\w+|nam(?:e|ed|ing)|call(?:ed)? (?:it|this))\b",
-    "everywhere": r"\b(?:below|above|all|other|everywhere|elsewhere|both|throughout|these|too"
-    r"|as well)\b",
-    "also": r"\b(?:also|and then|as well as)\b",
-    "alternative": r"\bor\b",
-    "example": r"\b(?:like|e\.g|such as|something|etc)\b|\.\.\.",
-    "instead": r"\binstead\b|rather than",
-    "just": r"\b(?:just|simply|simplif\w+|directly)\b",
-    "nit": r"\b(?:nit\w*|minor|typo|style)\b",
-    "why": r"\bwhy\b",
-    "doubt": r"\b(?:if|not sure|wonder\w*|but)\b",
-}
+_MAX_SPLICES = 40
+_MAX_CHARACTERS = 4000
 
 
-def _stems(tokens: Iterable[str]) -> set[str]:
+def describe(code: Code, reading: Reading, intent: Intent, edit: Edit) -> Features:
+    kind = edit.operator.partition(".")[0]
+    facts: Features = {
+        f"action.{intent.action}": 1,
+        f"operator.{kind}": 1,
+        f"operator.{edit.operator}": 1,
+        f"thing.{intent.thing}": 1,
+        "firmness": intent.firmness,
+        "clear": intent.clear,
+        "sentence": intent.part[0],
+        "intents": len(reading.intents),
+        "has_named": bool(intent.named),
+        "has_place": bool(intent.place),
+        "evident": edit.evident,
+        "other_files": len(edit.files),
+        **{f"comment.{name}": value for name, value in reading.cues.items()},
+        **{name if "." in name else f"cue.{name}": value for name, value in intent.cues.items()},
+        **{f"edit.{name}": value for name, value in edit.evidence.items()},
+        **_place(code, edit),
+        **_words(code, reading, intent, edit),
+        **_seams(code, edit),
+        **_callee(code, edit),
+    }
+    return {name: float(value) for name, value in facts.items()}
+
+
+def _place(code: Code, edit: Edit) -> Features:
+    splices, commented = sorted(edit.splices)[:_MAX_SPLICES], code.commented
+    lines = {
+        line
+        for s in splices
+        for line in range(code.line_at(s.start), code.line_at(max(s.start, s.end - 1)) + 1)
+    }
+    nearest = min(splices, key=lambda s: abs(code.line_at(s.start) - commented.start))
+    margin = (
+        len(code.indent(line))
+        if nearest.start == code.offsets[line := code.line_at(nearest.start)]
+        else 0
+    )
+    inside = len(lines.intersection(commented))
+    growth = len(nearest.text) - nearest.end + nearest.start
+    changed = code.changed
     return {
-        word[:5].rstrip("s") for token in tokens for word in subwords(token) if word not in COMMON
+        "splices": len(edit.splices),
+        "lines": len(lines),
+        "lines_outside": len(lines) - inside,
+        "lines_covered": inside / max(1, len(commented)),
+        "commented": len(commented),
+        "pointed": code.pointed,
+        "zone": code.region_at(min(nearest.start + margin, len(code.text) - 1)).zone,
+        "line_length": len(code.lines[line].strip()),
+        "new_length": len(code.lines[line]) + growth,
+        "opens_block": code.lines[line].rstrip().endswith(("{", ":")),
+        "in_diff": 0.5 if changed is None else any(line in each for each in changed),
+        "has_grammar": bool(code.language.grammar),
+        "file_changed": -1 if changed is None else sum(map(len, changed)) / len(code.lines),
+        "longest_nearby": max(len(code.lines[n]) for n in code.nearby or [line]),
+        "is_blank": code.is_blank(line),
+        "blanks_beside": code.is_blank(line - 1) + code.is_blank(line + 1),
+        "twins": min(6, code.text.count(code.lines[line].strip() or "\0")),
     }
 
 
-def _share(part: Iterable[str], whole: set[str] | frozenset[str]) -> float:
-    items = list(part)
-    return sum(item in whole for item in items) / len(items) if items else -1
+def _words(code: Code, reading: Reading, intent: Intent, edit: Edit) -> Features:
+    splices = edit.splices[:_MAX_SPLICES]
+    pairs = {(code.text[s.start : s.end][:_MAX_CHARACTERS], s.text) for s in splices}
+    old = Counter(token for text, _ in pairs for token in TOKEN.findall(text))
+    new = Counter(token for _, text in pairs for token in TOKEN.findall(text))
+    removed, added = list((old - new).elements()), list((new - old).elements())
+    removed_words, added_words = [*filter(is_word, removed)], [*filter(is_word, added)]
+    said = set(subwords(f"{reading.prose} {intent.named}"[:_MAX_CHARACTERS]))
+    start, end = code.commented_offsets
+    around = code.text[max(0, start - 150) : min(end, start + _MAX_CHARACTERS) + 150]
+    close = set(re.findall(r"\w+", around))
+    old_parts, new_parts = (
+        {p for w in side for p in subwords(w)} for side in (removed_words, added_words)
+    )
+    return {
+        "removed": len(removed),
+        "added": len(added),
+        "removed_words": len(removed_words),
+        "added_words": len(added_words),
+        "word_balance": len(added_words) - len(removed_words) + 50,
+        "removed_said": sum(set(subwords(w)) <= said for w in removed_words)
+        / max(1, len(removed_words)),
+        "removed_names": sum(map(is_compound, removed_words)),
+        "added_names": sum(map(is_compound, added_words)),
+        "added_unknown": sum(word not in code.text for word in added_words[:20]),
+        "added_close": sum(word in close for word in added_words) / max(1, len(added_words)),
+        "added_plain": sum(w.lower() in FUNCTION_WORDS for w in added_words)
+        / max(1, len(added_words)),
+        "parts_kept": len(old_parts & new_parts) / max(1, len(old_parts | new_parts)),
+        "offer_share": len(intent.offered) / (len(intent.offered) + len(reading.prose) + 1),
+    }
 
 
-def _token_class(token: str) -> int:
-    if token in KEYWORDS:
-        return 1 + (token in CONTROL)
-    if token[:1].isalnum() or is_name(token):
-        return 3
-    classes = (OPENERS, CLOSERS, (";", "{"), (",",), (".", "->", "::"), ("=", ":="), ('"', "'"))
-    return next((4 + n for n, members in enumerate(classes) if token in members), 0)
+def _seams(code: Code, edit: Edit) -> Features:
+    """Whether the new text reads on from the old: has the file such a pair of words elsewhere?"""
+    start, end, text = min(edit.splices)
+    if not text.strip() or "\n" in text:
+        return {}
+    before, after = code.text[max(0, start - 40) : start], code.text[end : end + 40]
+    left, right = re.search(r"\w*\W{0,3}\w*\Z", before), re.match(r"\w*\W{0,3}\w*", after)
+    head, tail = re.match(r"\W*\w*", text), re.search(r"\w*\W*\Z", text[-40:])
+    if not (left and right and head and tail):
+        return {}
+    return {
+        "left_seam": left[0] + head[0] in code.text,
+        "right_seam": tail[0] + right[0] in code.text,
+        "old_uses": min(9, code.text.count(code.text[start:end])) if end > start else -1,
+        "new_uses": min(9, code.text.count(text.strip())),
+    }
 
 
-class Describer:
-    """Works out once what all the options for one request share."""
-
-    def __init__(self, code: Code, remark: Remark) -> None:
-        self._code, self._remark = code, remark
-        self._grounds = Grounds(code, remark)
-        self._mentions = [m for m in read_mentions(remark) if not m.is_phrase]
-        self._said = remark.tokens - COMMON
-        self._said_stems = _stems(remark.tokens)
-        quoted = [m for m in self._mentions if m.snippet.quoting]
-        self._quoted = {t for m in quoted for t in m.snippet.tokens}
-        self._wanted = {t for m in self._mentions if m.wanted for t in m.snippet.tokens}
-        self._unwanted = {t for m in self._mentions if m.unwanted for t in m.snippet.tokens}
-        on_lines = {code.tokens[i] for i in code.tokens_on(code.commented)}
-        self._novel = {t for t in self._quoted - on_lines if t[0].isalnum() or is_name(t)}
-        self._known = {t for t in self._quoted & on_lines if is_name(t)}
-        self._cited = {line for line in map(str.strip, remark.cited.split("\n")) if len(line) > 3}
-
-    @cached_property
-    def _relevance(self) -> dict[int, float]:
-        """How much of the comment each line echoes. A word on many lines counts for little."""
-        code = self._code
-        echoes = {}
-        for line in code.nearby:
-            tokens = [code.tokens[i] for i in code.tokens_on(line)]
-            names = {f"={t}" for t in tokens if t in self._said and is_name(t)}
-            cited = {"cited"} if any(text in code.lines[line] for text in self._cited) else set()
-            echoes[line] = (_stems(tokens) & self._said_stems) | names | cited
-        spread = Counter(word for words in echoes.values() for word in words)
-        return {line: sum(1 / spread[w] for w in sorted(words)) for line, words in echoes.items()}
-
-    @cached_property
-    def shared(self) -> Features:
-        code, remark = self._code, self._remark
-        stances = [sentence.stance for sentence in remark.sentences]
-        return {f"says.{name}": remark.says(cue) for name, cue in _CUES.items()} | {
-            "words": remark.prose.count(" ") + len(stances),
-            "sentences": len(stances),
-            "requests": stances.count(Stance.REQUEST),
-            "questions": remark.prose.count("?"),
-            "snippets": len(remark.snippets),
-            "blocks": sum(s.quoting == Quoting.BLOCK for s in remark.snippets),
-            "novel": len(self._novel),
-            "known": len(self._known),
-            "pointed": code.pointed,
-            "commented_lines": sum(not code.is_blank(line) for line in code.commented),
-            "best_relevance": max(self._relevance.values(), default=0),
-        }
-
-    def _wording(self, change: Change) -> Features:
-        removed = [t for t in change.removed if t[0].isalnum() or is_name(t)]
-        added = [t for t in change.added if t[0].isalnum() or is_name(t)]
-        code = self._code
-        return {
-            "removed_said": _share(removed, self._said),
-            "removed_said_count": sum(t in self._said for t in removed),
-            "removed_stems": _share(_stems(removed), self._said_stems),
-            "removed_stem_count": len(_stems(removed) & self._said_stems),
-            "removed_unwanted": sum(t in self._unwanted for t in change.removed),
-            "removed_wanted": sum(t in self._wanted for t in removed),
-            "removed_quoted": _share(change.removed, self._quoted),
-            "known_removed": _share(self._known, set(removed)),
-            "added_said": _share(added, self._remark.tokens),
-            "added_stems": _share(_stems(added) - _stems(removed), self._said_stems),
-            "added_wanted": _share(added, self._wanted),
-            "added_quoted": _share(change.added, self._quoted),
-            "added_in_code": _share(added, set(added) & code.positions.keys()),
-            "invented": sum(
-                t not in code.positions and t not in self._remark.tokens for t in added
-            ),
-            "novel_used": _share(self._novel, set(added)),
-            "novel_left": len(self._novel - set(added)),
-            "kept_stems": _share(_stems(removed), _stems(added)) if added else -1,
-        }
-
-    def _place(self, change: Change) -> Features:
-        code, lines = self._code, change.lines
-        commented = {line for line in code.commented if not code.is_blank(line)} or {
-            code.commented[0]
-        }
-        relevance = max(self._relevance.get(line, 0) for line in lines)
-        first = min(lines)
-        features: Features = {
-            "lines": len(lines),
-            "extent": max(lines) - first,
-            "relevance": relevance,
-            "relevance_gap": self.shared["best_relevance"] - relevance,
-            "line_kind": next(
-                (n for n, kind in enumerate(("comment", *KINDS), 1) if is_kind(code, first, kind)),
-                0,
-            ),
-        }
-        if code.pointed:
-            features["inside"] = len(lines & commented) / len(lines)
-            features["covers"] = len(lines & commented) / len(commented)
-            features["offset"] = first - min(commented) + 50
-        return features
-
-    def _consequences(self, change: Change) -> Features:
-        code = self._code
-        gone = {index for span in change.spans for index in span}
-        names = [
-            t for t in change.removed if is_name(t) and t not in KEYWORDS and t in code.positions
-        ]
-        left = {
-            t: [i for i in code.positions[t] if i not in gone and not code.zones[i]]
-            for t in names[:30]
-        }
-        declared = {
-            t for t in left if any(declares(code, i) for i in code.positions[t] if i in gone)
-        }
-        features: Features = {
-            "stranded": sum(bool(left[t]) for t in declared),
-            "undeclared": len(declared),
-            "left_unused": sum(
-                len(rest) == 1 and declares(code, rest[0]) for rest in left.values()
-            ),
-            "remaining": min(map(len, left.values()), default=-1),
-            "unbalanced": abs(
-                sum(
-                    change.added[a] - change.added[b] - change.removed[a] + change.removed[b]
-                    for a, b in zip(OPENERS, CLOSERS, strict=True)
-                )
-            ),
-            "loses_return": change.removed["return"] - change.added["return"] + 2,
-            "loses_assignment": change.removed["="] - change.added["="] + 2,
-            "loses_semicolon": change.removed[";"] - change.added[";"] + 2,
-        }
-        if change.spans and change.spans[0].stop:
-            span = change.spans[0]
-            before, after = code.token(span.start - 1), code.token(span.stop)
-            features |= {"before": _token_class(before), "after": _token_class(after)}
-            features["unreachable"] = change.added["return"] > 0 and self._goes_on(change)
-            features["empties_block"] = before in "{:" and after == "}" and not change.added
-            if span:
-                features["first"] = _token_class(code.tokens[span[0]])
-                features["last"] = _token_class(code.tokens[span[-1]])
-        return features
-
-    def _goes_on(self, change: Change) -> bool:
-        """Whether another statement of the same block follows the changed lines."""
-        code, last = self._code, max(change.lines)
-        following = (n for n in range(last + 1, code.context.stop) if not code.is_blank(n))
-        line = next(following, None)
-        return line is not None and code.indent(line) == code.indent(min(change.lines))
-
-    def of(self, change: Change) -> Features:
-        size: Features = {
-            "shape": _SHAPES.index(change.shape),
-            "zone": change.zone,
-            "removed": change.removed.total(),
-            "added": change.added.total(),
-            "splices": len(change.spans),
-            "unasked_removal": self._grounds.is_unasked_removal(change),
-            "groundless": self._grounds.are_lacking(change),
-            "lines_gained": change.lines_gained + 50,
-        }
-        return (
-            self.shared
-            | size
-            | self._wording(change)
-            | self._place(change)
-            | self._consequences(change)
-        )
-
-
-def comment_terms(remark: Remark) -> frozenset[str]:
-    """Words and pairs of words, for the wording model. Quoted code counts as one word."""
-    words = ["^"]
-    for word in re.findall(r"[a-z]+(?:'t)?|[?\ue000-\uf8ff]|->", remark.prose.lower())[:120]:
-        if word > "\ue000" or word == "\ue000":
-            text = remark.snippet(word).text
-            word = text.lower() if text in KEYWORDS or not text.strip("(){}<>!=&|.") else "`"
-        words.append(word[:6])
-    return frozenset(words[1:]) | {f"{a} {b}" for a, b in pairwise(words)}
+def _callee(code: Code, edit: Edit) -> Features:
+    """Where another function is called with the old arguments: does the file call it so?"""
+    start, end, text = min(edit.splices)
+    arity = arity_at(code, end) if end > start and re.fullmatch(r"[\w.:]+", text) else None
+    if arity is None or (edit.operator == "rename" and not edit.evidence["undeclared"]):
+        return {}
+    before, after = code.text[max(0, start - 80) : start], code.text[end : end + 80]
+    whole = re.split(r"\W", before)[-1] + text + re.split(r"\W", after)[0]
+    known = arities_of(code, re.split(r"\W", whole)[-1])
+    return {"callee.fits": arity in known, "callee.known": bool(known), "callee.arity": arity}

@@ -1,70 +1,88 @@
-"""The distinct revisions on offer, whoever proposed them."""
+"""Every edit that the operators make of a request, with its evidence."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from difflib import SequenceMatcher
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from models.revise.lines import changed_span, split_lines
-from models.revise.literal.code import Code
-from models.revise.literal.edit import Edit, Splice, apply, overlap
+from models.revise.code.source import Code
+from models.revise.code.splices import apply
+from models.revise.comment.ditto import is_ditto, pointed_back_to
+from models.revise.comment.intents import Action, Intent
+from models.revise.comment.reader import Reading, read_comment
+from models.revise.operators.analogy import carried_over
+from models.revise.operators.catalog import edits_for
+from models.revise.operators.edit import Edit
+from models.revise.ranking.features import Features, describe
+from models.revise.request import Request
 
-MAX_OPTIONS = 150
-_LOWER_IS_BETTER = ("rank", "order", "sites", "block", "sequel")
-_VARIANT = ("shape", "reach")
+_MAX_OPTIONS = 30
 
 
-@dataclass
+@dataclass(frozen=True)
 class Option:
+    intent: Intent
     edit: Edit
-    """As its first proposer wrote it."""
-    evidence: dict[str, float] = field(default_factory=dict)
-    """From every proposer."""
-
-    @property
-    def from_model(self) -> bool:
-        return "model.votes" in self.evidence
-
-    def absorb(self, edit: Edit) -> None:
-        side = edit.origin.partition(".")[0]
-        facts = {f"{side}.{name}": value for name, value in edit.evidence.items()}
-        if side == "literal":
-            facts.setdefault("literal.sequel", -1)
-        # What a shape or a reach means depends on who reports it.
-        variants = [facts.pop(f"{side}.{name}", None) for name in _VARIANT]
-        facts[edit.origin] = next((value for value in variants if value is not None), 0)
-        for name, value in facts.items():
-            known = self.evidence.get(name, value)
-            lower = name.endswith(_LOWER_IS_BETTER) or name == edit.origin
-            self.evidence[name] = float(min(known, value) if lower else max(known, value))
-        self.evidence[f"{side}.votes"] = self.evidence.get(f"{side}.votes", 0) + 1
+    features: Features
+    makers: tuple[Intent, ...]
+    """Every intent that leads to this result."""
 
 
-def splices_between(code: Code, revised: str) -> tuple[Splice, ...]:
-    """The runs of lines in which a normalised revision differs from the code."""
-    old, new = split_lines(code.text), split_lines(revised)
-    span = changed_span(old, new)
-    head, tail = span.first - 1, len(old) - span.last
-    middle = new[head : len(new) - tail]
-    return tuple(
-        Splice(code.offsets[head + i], code.offsets[head + j], "".join(middle[k:m]))
-        for tag, i, j, k, m in SequenceMatcher(None, span.of(old), middle).get_opcodes()
-        if tag != "equal"
-    )
+class Slate:
+    """A request, as it was read, and the options for it."""
 
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.code = Code.of(request)
 
-def gather(code: Code, edits: Iterable[Edit]) -> list[Option]:
-    """Edits that differ only in white space are one option, unless that is all they change."""
-    usable = [edit for edit in edits if edit.splices and not overlap(edit.splices)]
-    start = min((edit.splices[0].start for edit in usable), default=0)
-    end = max((edit.splices[-1].end for edit in usable), default=0)
-    original = code.text[start:end]
-    squeezed = "".join(original.split())
-    options: dict[str, Option] = {}
-    for edit in usable:
+    @cached_property
+    def reading(self) -> Reading:
+        """For a ditto, that of the nearest earlier comment whose request fits these lines."""
+        own = read_comment(self.request.comment, self.code.language)
+        if not is_ditto(self.request.comment):
+            return own
+        for steps, precedent in enumerate(pointed_back_to(self.request.precedents)):
+            earlier = read_comment(precedent.comment, self.code.language)
+            carried = carried_over(earlier.intents, precedent, self.code)
+            intents = tuple(
+                replace(each, everywhere=own.cues["everywhere"] > 0) for each in carried
+            )
+            if any(edits_for(intent, self.code) for intent in intents):
+                return replace(earlier, intents=intents, cues={**earlier.cues, "ditto": steps + 1})
+        return replace(own, intents=(), objection="no earlier request fits these lines")
+
+    def options(self, intents: tuple[Intent, ...]) -> list[Option]:
+        """One for each distinct result. It has the cues of every intent that leads to it."""
+        found: dict[str, list[tuple[Intent, Edit]]] = {}
+        for intent in intents:
+            for edit in edits_for(intent, self.code):
+                found.setdefault(self._result(edit), []).append((intent, edit))
+        found.pop("", None)
+        makers = [intent for each in found.values() for intent, _ in each]
+        idiomatic = {intent.part[0] for intent in makers if intent.action is Action.IDIOM}
+        options = []
+        for (intent, edit), *others in list(found.values())[:_MAX_OPTIONS]:
+            features = describe(self.code, self.reading, intent, edit)
+            for other, _ in others:
+                features = {name: 1.0 for name in other.cues if "." in name} | features
+            if intent.action is not Action.IDIOM and intent.part[0] in idiomatic:
+                features["idiom_fits"] = 1.0
+            rivals = sum(each[0][0] is intent for each in found.values())
+            features |= {"votes": 1 + len(others), "rivals": rivals, "options": len(found)}
+            features |= self._company
+            options.append(Option(intent, edit, features, (intent, *(each for each, _ in others))))
+        return options
+
+    @cached_property
+    def _company(self) -> Features:
+        """Lines that the reviewer had more to say about tend to be rewritten."""
+        own = [each for each in self.request.precedents if each.path == self.request.path]
+        gaps = [abs(each.line - self.request.start_line) for each in own]
+        return {"earlier_in_file": len(own), "nearest_earlier": min(gaps)} if own else {}
+
+    def _result(self, edit: Edit) -> str:
+        """Equal for edits that give the same text, and empty for one that changes nothing."""
+        code = self.code
+        first, last = min(s.start for s in edit.splices), max(s.end for s in edit.splices)
+        start = min(first, code.offsets[code.context.start])
+        end = max(last, code.offsets[code.context.stop])
         revised = apply(code.text, edit.splices, start, end)
-        key = "".join(revised.split())
-        key = f" {revised}" if key == squeezed else key
-        room = len(options) < MAX_OPTIONS or edit.origin.startswith("model.")
-        if revised != original and (room or key in options):
-            options.setdefault(key, Option(edit)).absorb(edit)
-    return list(options.values())
+        return "" if revised == code.text[start:end] else f"{start} {revised}"

@@ -10,7 +10,6 @@ from models.revise.ranking.calibration import (
     safe_threshold,
 )
 from models.revise.ranking.ranker import Ranker
-from models.scores import same_code
 
 
 @dataclass(frozen=True)
@@ -50,8 +49,3 @@ def with_threshold(
     found = safe_threshold([each.adopted for each in own], confidences, target)
     curve = replace(curve, threshold=target if found is None else found)
     return replace(ranker, calibrations={**ranker.calibrations, setup: curve})
-
-
-def is_right(source: str, revised: str, truth: str) -> bool:
-    """White space is set aside, unless it is all that either of them changed."""
-    return revised == truth != source if same_code(source, truth) else same_code(revised, truth)

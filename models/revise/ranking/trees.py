@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 ABSENT = -1.0
+TREE_ARRAYS = ("roots", "feature", "left", "right", "value")
 
 
 def matrix(rows: Sequence[Mapping[str, float]], names: Sequence[str]) -> Floats:
@@ -26,31 +27,19 @@ class Trees:
     names: tuple[str, ...]
     roots: NDArray[np.int32]
     feature: NDArray[np.int32]
-    threshold: Floats
     left: NDArray[np.int32]
     right: NDArray[np.int32]
     value: Floats
+    """A leaf's log odds, or the value below which a row goes left."""
 
     def log_odds(self, table: Floats) -> Floats:
         nodes = np.tile(self.roots, (len(table), 1))
         rows = np.arange(len(table))[:, None]
-        # Children come after their parent, which loading checks, so this ends.
+        # Children come after their parent, so this ends.
         while True:
-            low = table[rows, self.feature[nodes]] <= self.threshold[nodes]
+            low = table[rows, self.feature[nodes]] < self.value[nodes]
             reached = np.where(low, self.left[nodes], self.right[nodes])
             if np.array_equal(reached, nodes):
                 total: Floats = self.value[nodes].sum(axis=1)
                 return total
             nodes = reached
-
-    def is_sound(self) -> bool:
-        nodes = np.arange(len(self.value))
-        arrays = (self.feature, self.threshold, self.left, self.right)
-        return (
-            all(array.shape == nodes.shape for array in arrays)
-            and all(
-                ((nodes <= side) & (side < len(nodes))).all() for side in (self.left, self.right)
-            )
-            and bool(((self.roots >= 0) & (self.roots < len(nodes))).all())
-            and bool(((self.feature >= 0) & (self.feature < len(self.names))).all())
-        )

@@ -11,16 +11,22 @@ def request_for(path, marked, comment):
     return Request(path, marked.replace("»", ""), lines[0], lines[-1], comment)
 
 
-def posted(path, marked, comment):
-    """The revision that the bot would post unprompted, or None."""
-    verdict = Suggester(Reviser(), Policy(), print).decide(request_for(path, marked, comment))
+def verdict_on(request):
+    return Suggester(Reviser(), Policy(), print).decide(request)
+
+
+def posted(path, marked, comment, *, commanded=False):
+    """The revision that the bot would post, unprompted unless `commanded`, or None."""
+    request = request_for(path, marked, comment)
+    suggester = Suggester(Reviser(), Policy(), print)
+    verdict = suggester.attempt(request, commanded=True) if commanded else suggester.decide(request)
     return verdict.revised if verdict.post else None
 
 
-def line_after(path, line, comment):
+def line_after(path, line, comment, *, commanded=False):
     """The same for one line, between two others that must stay as they are."""
     head, tail = "\n", "\n\n"
-    revised = posted(path, f"{head}»{line}{tail}", comment)
+    revised = posted(path, f"{head}»{line}{tail}", comment, commanded=commanded)
     if revised is not None:
         assert revised.startswith(head)
         assert revised.endswith(tail)

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from sklearn.ensemble import HistGradientBoostingClassifier
+import xgboost
 
 from eval.recipes.ranker.fit import exported
 from models.errors import NitmendError
@@ -10,14 +10,15 @@ from models.revise.ranking.storage import load_ranker, save_ranker, shipped_rank
 from models.revise.reviser import Reviser
 from tests.models.revise.marked import request_for
 
-REQUEST = request_for("A.java", "void f() {\n»  log.info(x);\n}\n", "Too noisy, lower the level.")
+REQUEST = request_for("A.java", "void f() {\n»  log.info(x);\n}\n", "Too noisy, make it debug.")
 
 
-def test_exported_trees_score_as_scikit_learn_does():
-    table = np.random.default_rng(0).integers(0, 9, (300, 4)).astype(np.float32)
-    model = HistGradientBoostingClassifier(max_iter=15).fit(table, table[:, 0] > table[:, 1])
-    ours = exported(model, "abcd").log_odds(table)
-    assert ours == pytest.approx(model.decision_function(table), abs=1e-4)
+def test_exported_trees_score_as_xgboost_does():
+    table = np.random.default_rng(0).integers(-1, 9, (300, 4)).astype(np.float32)
+    rows = xgboost.DMatrix(table, label=table[:, 0] > table[:, 1])
+    booster = xgboost.train({"objective": "binary:logistic", "base_score": 0.5}, rows, 15)
+    ours = exported(booster, "abcd").log_odds(table)
+    assert ours == pytest.approx(booster.predict(rows, output_margin=True), abs=1e-4)
 
 
 def test_calibration_finds_the_true_curve():
@@ -42,11 +43,12 @@ def test_a_saved_ranker_gives_the_same_proposal(tmp_path):
 
 
 def test_a_damaged_or_newer_ranker_is_named(tmp_path, monkeypatch):
-    (tmp_path / "damaged").write_bytes(storage.SHIPPED_RANKER.read_bytes()[:999])
+    save_ranker(shipped_ranker(), tmp_path / "whole")
+    (tmp_path / "damaged").write_bytes((tmp_path / "whole").read_bytes()[:99])
     with pytest.raises(NitmendError, match="damaged"):
         load_ranker(tmp_path / "damaged")
     with monkeypatch.context() as later:
-        later.setattr(storage, "FORMAT_VERSION", 2)
+        later.setattr(storage, "FORMAT_VERSION", storage.FORMAT_VERSION + 1)
         save_ranker(shipped_ranker(), tmp_path / "newer")
     with pytest.raises(NitmendError, match="Upgrade"):
         load_ranker(tmp_path / "newer")

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from models.revise.comment.reader import asks_for_change
 from models.revise.comment.thread import Ending, Unasked, read_thread
-from models.revise.intent import asks_for_change
 from models.revise.request import Turn
 
 ROLES = {"R": "reviewer", "A": "author", "O": "outsider", "B": "bot"}

@@ -1,1 +1,0 @@
-"""Edits that do what a comment spells out."""

@@ -1,1 +1,0 @@
-"""Rewrites that reviewers ask for by name: an f-string, `errors.Is`, a log level."""

@@ -1,1 +1,0 @@
-"""Carrying out directives. An edit is `sure` when the words leave no other reading."""

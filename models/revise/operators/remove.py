@@ -1,0 +1,159 @@
+"""Removing the commented lines, or the part of them that a comment names."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from models.revise.code.cuts import removal, unwrapped, without_lines
+from models.revise.code.names import declared_on
+from models.revise.code.source import Code
+from models.revise.code.splices import Splice
+from models.revise.comment.intents import Intent
+from models.revise.operators.edit import Edit
+from models.revise.operators.replace import places_of
+from models.revise.operators.respell import doubled_word
+from models.revise.operators.trim import without, without_thing
+from models.revise.operators.words import subwords
+
+_LINE_KINDS = {
+    "import": re.compile(
+        r"(?i)\s*\|? ?(?:import|from|# ?include|using|use|require|library|resource)\b"
+    ),
+    "log": re.compile(
+        r"(?i).*(?:log|print|echo|debug|trace|puts|cout|cerr|console|\b(?:info|error)\()"
+    ),
+    "annotation": re.compile(r"\s*@"),
+    "return": re.compile(r"\s*return(?: None)?;?$"),
+}
+_PARTS = (
+    "semicolon",
+    "comma",
+    "period",
+    "colon",
+    "hyphen",
+    "cast",
+    "parentheses",
+    "initialiser",
+    "throws",
+    "quotes",
+    "qualifier",
+    "space",
+    "column",
+)
+_MAX_LINES = 60
+
+
+def carry_out(intent: Intent, code: Code) -> Iterator[Edit]:
+    if not 0 < len(code.commented) <= _MAX_LINES or intent.place in (
+        "above",
+        "previous",
+        "preceding",
+    ):
+        return
+    places = places_of(code, intent.named, code.commented) or places_of(
+        code, intent.named.removesuffix("()"), code.commented, any_case=True
+    )
+    if intent.thing in ("", "word") and (doubled := list(doubled_word(code))):
+        yield from doubled
+        if places or intent.thing:
+            return
+    if places:
+        yield from _named(code, intent, places)
+    elif intent.named and intent.cues.get("named_quoted"):
+        return
+    for how, splices in without_thing(code, intent.thing):
+        if splices:
+            yield Edit(splices, f"trim.{how}", f"removes the {intent.thing}")
+    if intent.thing not in _PARTS and not (places and intent.cues.get("named_quoted")):
+        yield from _lines(code, intent)
+
+
+def _named(code: Code, intent: Intent, places: list[range]) -> Iterator[Edit]:
+    ways: dict[str, list[Splice]] = {}
+    spans = [span for at in places[:8] if (span := code.tokens_between(at.start, at.stop))]
+    for span in spans:
+        for how, splices in without(code, span):
+            ways.setdefault(how, []).extend(splices)
+    facts: dict[str, float] = {"places": len(places)}
+    for how, splices in ways.items():
+        if how == "text" and len(places) > 1:
+            facts["ambiguous"] = 1
+        imported = how == "item" and _LINE_KINDS["import"].match(code.lines[code.commented[0]])
+        evident = bool(imported) and len(places) == 1
+        yield Edit(splices, f"trim.{how}", "removes that part", facts, evident=evident)
+    lines = sorted({code.line_at(at.start) for at in places})
+    if spans and len(lines) == 1 and "sed" not in intent.cues:
+        on_line = code.tokens_on(lines[0])
+        leads = spans[0].start - on_line.start
+        facts |= {"share": len(spans[0]) / len(on_line), "tokens_before": leads}
+        facts["declares"] = intent.named in declared_on(code, range(lines[0], lines[0] + 1))
+        if (
+            facts["declares"]
+            or leads == 0
+            or len(spans[0]) * 2 > len(on_line)
+            or _LINE_KINDS["import"].match(code.lines[lines[0]])
+        ):
+            yield from _units(code, range(lines[0], lines[0] + 1), facts)
+
+
+def _lines(code: Code, intent: Intent) -> Iterator[Edit]:
+    lines: Sequence[int] = code.commented
+    if intent.thing == "comment":
+        lines = [n for n in lines if code.is_comment(n)]
+    elif intent.thing in _LINE_KINDS:
+        lines = [n for n in lines if _LINE_KINDS[intent.thing].match(code.lines[n])]
+    if not lines or lines[-1] - lines[0] >= len(lines) + 2:
+        return
+    span = range(lines[0], lines[-1] + 1)
+    said = set(subwords(intent.named))
+    there = set(subwords(" ".join(code.lines[n][:400] for n in span)))
+    facts = {"described": len(said), "description_fits": len(said & there) / max(1, len(said))}
+    if said and not said & there and intent.thing in ("", "word"):
+        return  # It names something that is not here.
+    if all(map(code.is_blank, span)) and (said or intent.thing not in ("", "line")):
+        return
+    if code.is_comment(span[0]) and code.is_comment(span[-1]):
+        yield from _comment(code, span, facts)
+        return
+    yield from _units(code, span, facts)
+    if intent.thing in ("", "check", "line", "block") and (splices := unwrapped(code, span)):
+        yield Edit(splices, "unwrap", "removes the check and keeps its body", facts)
+
+
+def _comment(code: Code, lines: range, facts: dict[str, float]) -> Iterator[Edit]:
+    """The commented lines alone, or the whole comment that they are in."""
+    first, last = lines[0], lines[-1]
+    while first > code.context.start and code.is_comment(first - 1):
+        first -= 1
+    while code.is_comment(last + 1):
+        last += 1
+    whole = range(first, last + 1)
+    text = "\n".join(code.lines[n] for n in lines)
+    if whole != lines and text.count("/*") == text.count("*/") and text.count('"""') % 2 == 0:
+        before, after = (
+            code.lines[n].strip(" \t*#/") if n in whole else ""
+            for n in (lines[0] - 1, lines[-1] + 1)
+        )
+        cuts = (
+            bool(re.search(r"[a-z,]$", before) and text.strip(" \t*#/")[:1].islower())
+            or after[:1].islower()
+        )
+        yield Edit(
+            [code.replace_lines(lines)],
+            "remove",
+            "removes the lines",
+            facts | {"part_of_comment": 1, "cuts_sentence": cuts},
+        )
+    if len(whole) <= len(lines) + 12:
+        yield Edit(
+            [without_lines(code, whole)],
+            "remove",
+            "removes the comment",
+            facts | {"whole_comment": 1},
+        )
+
+
+def _units(code: Code, lines: range, facts: dict[str, float]) -> Iterator[Edit]:
+    if all(code.is_blank(n) for n in lines):
+        yield Edit([code.replace_lines(lines)], "space.blank", "removes the blank line", facts)
+    elif splices := removal(code, lines):
+        yield Edit(splices, "remove", "removes the lines", facts)
