@@ -41,6 +41,8 @@ class JsonFormatter(logging.Formatter):
 def start_logging(secrets: Iterable[str]) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter(secrets))
+    # A library may lower its own logger's level.
+    handler.addFilter(lambda one: one.name.startswith("bot.") or one.levelno >= logging.WARNING)
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
     logging.getLogger("bot").setLevel(logging.INFO)

@@ -281,6 +281,7 @@ def test_the_log_and_the_metrics_tell_what_happened_and_nothing_private(service,
     assert {"event": "job done", "job": f"acme/web/shop!{pull.number}"}.items() <= entries[
         -1
     ].items()
+    assert not [entry for entry in entries if entry["level"] == "debug"]
     assert service.metric("nitmend_decisions_total", reason="no_request") >= 1
     assert service.metric("nitmend_job_latency_seconds_count") >= 1
     assert service.metric("nitmend_deliveries_total", forge="gitlab", result="queued") >= 1
