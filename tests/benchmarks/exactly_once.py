@@ -20,6 +20,7 @@ _PAST_THE_TIMEOUT = 17
 @click.option("--events", default=10_000, show_default=True)
 @click.option("--per-pull", default=20, show_default=True, help="Comments on a merge request.")
 @click.option("--kills", default=10, show_default=True)
+@click.option("--model/--no-model", default=True, help="With none, it takes less CPU time.")
 @click.option("--seed", default=1, show_default=True)
 def main(kinds, **size):
     """Exits 1 unless every event is answered exactly once. PostgreSQL gets two replicas."""

@@ -83,7 +83,9 @@ class Outcome:
 class Ordeal:
     """With two replicas, the second is killed last, in the middle of a job, and never returns."""
 
-    def __init__(self, folder, database_url, *, events, kills, replicas, hang, per_pull=4, seed=1):
+    def __init__(
+        self, folder, database_url, *, events, kills, replicas, hang, per_pull=4, seed=1, model=True
+    ):
         self._random, self._per_pull = random.Random(seed), per_pull
         self._sabotage, self._outages = Sabotage(database_url), Counter()
         # A service that starts during an outage says so and exits, as it should.
@@ -91,11 +93,11 @@ class Ordeal:
         self._kills, self.outcome = kills, Outcome(events)
         self.gitlab, self.model = FaultyGitLab(seed, hang), FakeOpenAI(self._model_step)
         self._model_faults, self._own_hooks = Counter(), SimpleQueue()
-        variables = self.gitlab.environment | self.model.environment
+        variables = self.gitlab.environment | (self.model.environment if model else {})
         variables |= {"NITMEND_DATABASE_URL": database_url, "NITMEND_MIN_CONFIDENCE": "0"}
         variables |= {"NITMEND_MODEL_TIMEOUT": str(_MODEL_TIMEOUT), "NITMEND_WORKERS": "64"}
         self.services = [Service(folder / f"replica{n}", variables) for n in range(replicas)]
-        self._asked = []
+        self._asked, self._for_the_model = [], 0.25 if model else 0
 
     def run(self):
         with ExitStack() as stack:
@@ -133,7 +135,7 @@ class Ordeal:
         for start in range(0, total, self._per_pull):
             paths = [f"part{n}.py" for n in range(start, min(start + self._per_pull, total))]
             pull = self.gitlab.open_pull(dict.fromkeys(paths, SOURCE))
-            events += [(pull, path, self._random.random() < 0.25) for path in paths]
+            events += [(pull, path, self._random.random() < self._for_the_model) for path in paths]
         size = _OPEN_AT_ONCE * self._per_pull
         windows = [events[start : start + size] for start in range(0, total, size)]
         return [event for window in windows for event in self._random.sample(window, len(window))]
@@ -215,8 +217,18 @@ class Ordeal:
             database.engine.dispose()
 
     def _settle(self):
+        """It may take any time, so long as jobs keep ending."""
         service = self.services[0]
-        wait_until(lambda: self._own_hooks.empty() and service.is_idle(), 600, pause=1)
+
+        def attempts():
+            return service.metric("nitmend_jobs_total")
+
+        def is_settled():
+            return self._own_hooks.empty() and service.is_idle()
+
+        while not is_settled():
+            before = attempts()
+            wait_until(lambda before=before: is_settled() or attempts() > before, 600, pause=1)
         self.outcome.failed_jobs = int(service.metric("nitmend_queue_depth", state="failed"))
 
     def _model_step(self, body):
