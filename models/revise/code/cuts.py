@@ -115,7 +115,7 @@ def _without_last_comma(outline: Outline, unit: Unit) -> list[Splice]:
 def unwrapped(code: Code, lines: range) -> list[Splice] | None:
     """Keep the body of the `if`, `try` or the like on these lines, and drop the rest of it.
 
-    None where it has an `else`, or its head declares something.
+    None where it has an `else`, its head declares something, or its body jumps away.
     """
     unit, outline = unit_at(code, lines), Outline(code)
     if unit is None or not unit.body or not outline.says(outline.blocks.guard, unit.head):
@@ -125,6 +125,10 @@ def unwrapped(code: Code, lines: range) -> list[Splice] | None:
     if re.search(r":=|[^=!<>]=[^=~]| as \w|\blet\b", head) and "[" not in head[:5]:
         return None
     if any(outline.says(r"(?i)(?:\} ?)?(?:el(?:se|if|sif)|finally|ensure)", n) for n in others):
+        return None
+    if any(
+        outline.says(r"(?:return|throw|raise|continue|break|goto|exit)\b", n) for n in unit.body
+    ):
         return None
     inner = next((n for n in unit.body if outline.counts(n)), unit.body.start)
     body = shifted(code, unit.body, code.indent(inner), code.indent(unit.head))

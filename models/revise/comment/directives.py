@@ -37,6 +37,7 @@ _ALTERNATIVE = re.compile(r"(?i)\bor\b(?! (?:so|something|similar|not|whatever)\
 _OR_ELSE = re.compile(r"(?i)\W{0,3}or (?!so\b|something|similar|not\b|whatever|smth|the like)")
 _AND_MORE = re.compile(rf",? (?:and|&) {MARK}\W*(?:$|[a-z])")
 _NOT_THESE = re.compile(r" \(\)| of\b")
+_TYPE_NAME = r"(?:long|short|byte|char|double|float|bool(?:ean)?|u?int\w*|(?-i:[A-Z]\w+))"
 _HEDGE = re.compile(
     r"(?i)\b(?:maybe|perhaps|probably|could|might|may|think|guess|consider|prefer|about|optional)\b"
 )
@@ -96,15 +97,16 @@ def offered_text(text: str, markup: Markup) -> Snippet:
         lone = markup.snippet(found[1])
         if lone.quoting != Quoting.BARE or len(text.split()) <= 2:
             return lone
-    return markup.snippet(re.sub(r"(?i)^an? (?=\w+$)", "", text.strip()))
+    return markup.snippet(re.sub(rf"(?i)^an? (?={_TYPE_NAME}$)", "", text.strip()))
 
 
 def _without_grounds(new: str, old: str) -> str:
     """After an arrow, the offer ends where it is about as long as what it replaces."""
-    stops = re.finditer(rf"(?i){REASON}| (?:to|and|for|in|here)\b", new)
     size = len(old.split())
+    loose = r"| (?:to|and|for|in|here)\b" * (len(new.split()) > size + 2)
+    stops = re.finditer(rf"(?i){REASON}{loose}", new)
     fitting = (new[: stop.start()] for stop in stops if len(new[: stop.start()].split()) >= size)
-    return next(fitting, new) if len(new.split()) > size + 2 or ", " in new else new
+    return next(fitting, new)
 
 
 def _zone_named(sentence: str) -> str:
@@ -255,6 +257,8 @@ def _is_description(intent: Intent, said: list[str]) -> bool:
         return False
     if intent.cues["unread_before"] > 1 or not intent.cues["clean_end"] or said[0] in _PURPOSES:
         return said[0].isalpha() or len(said) > 1
+    if said[0] in ("a", "an") and intent.named.lower().split()[:1] not in (["a"], ["an"]):
+        return True
     passive = "phrasing.should-be" in intent.cues or "phrasing.should-it-be" in intent.cues
     if passive and re.fullmatch(r"[a-z]+(?:ed|ly|ble)", said[0]):
         return True

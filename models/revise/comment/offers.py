@@ -15,7 +15,7 @@ _TALK = re.compile(
     r"|ditto|thanks?|sorry|above|below|think|seems?|probably|unnecessary|needed|redundant|lgtm)\b"
     r"|^(?:what|how|where|who|is|are|does|do|did|should\w*|could|can|would|will|isn'?t|this|these|it"
     r"|that|same|see|ok|okay|yes|no|not|nice|good|great|done|also|and|but|so|hmm+|unused|missing"
-    r"|check|fix|remove|add|move|use|rename|make|need|needs)\b"
+    r"|check|fix|remove|add|move|use|rename|make|need|needs|update(?= \w+$))\b"
     r"(?=\W+\w)"
 )
 _REMARK = re.compile(
@@ -71,6 +71,7 @@ def _as_written(piece: str, markup: Markup, cues: dict[str, float]) -> Iterator[
     if talk > 1 + len(bare.split()) // 12 or (talk and len(bare.split()) < 3):
         return
     more = {"quoting": snippet.quoting, "talk": talk, "asked": piece.endswith("?")}
+    more["says_or"] = re.search(r"(?i) or ", bare) is not None
     said = ngrams(bare)
     terms = (f"first {said[0]}", *(f"said {term}" for term in said)) if said else ()
     yield Intent(Action.REWRITE, "", snippet.text, clear=not talk, cues=cues | more, terms=terms)

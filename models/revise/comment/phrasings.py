@@ -36,13 +36,14 @@ _END = rf"(?={FILLER}(?:[ .?!]*$|{REASON}| and |\? ))"
 _WORDS = r"[^,;?!]{1,120}?"
 _OLD = rf"(?P<old>{_WORDS})"
 _NEW = (
-    r":? ?(?:(?:just|simply|something like|e\.g\.?|say|like|the word|the name|the constant)[,:]? )*"
+    r"(?::| -+(?= ))? ?(?:(?:just|simply|something like|e\.g\.?|say|like|the word|the name"
+    r"|the constant)[,:]? )*"
     rf"(?P<new>(?:(?:an?|the) )?{MARK}(?= (?:[a-z]|$))|.{{1,300}}?{_END})"
 )
 _ASKS = r"(?:should|could|can|shouldn'?t|couldn'?t|can'?t|cannot|would|might)"
 _REMOVE = (
     r"(?:remov(?:e|ing)|delet(?:e|ing)|drop(?:ping)?|get(?:ting)? rid of|kill|omit|rm|ditch|lose"
-    r"|strip|take out|skip|eliminate|clean ?up|leave out)"
+    r"|strip|take out|skip|eliminate|leave out)"
 )
 _REMOVED = r"(?:be (?:safely )?(?:removed|deleted|dropped|omitted|skipped|cleaned up)|go(?: away)?)"
 _PARTICIPLE = (
@@ -76,8 +77,8 @@ PHRASINGS = (
              r"(?:typos?|spelling|misspel\w+|mis-spel\w+|spelt|spelled|spell ?check|sp)\b"
              rf"(?: (?:mistake|error))?(?: in| here| on| of)?[:,.!]?(?: -+)?"
              rf"(?: (?:the word )?\(?(?P<old>{TERM}(?:, [a-z]{{4,}}(?=[,.]|$)){{0,3}}){_END})?"),
-    Phrasing("trailing-space", A.RESPACE, r"trail|end of|\bws\b",
-             r"trailing (?:white ?)?(?:spaces?|tabs?|blanks?|ws)|^ws\b"
+    Phrasing("trailing-space", A.RESPACE, r"ailin|aill|end of|\bws\b",
+             r"tr?aill?ing (?:white ?)?(?:spaces?|tabs?|blanks?|ws)|^ws\b"
              r"|(?:white ?)?spaces? at (?:the )?end", offers="trailing"),
     Phrasing("use-tabs", A.RESPACE, r"tab",
              r"(?:use|with|by|to|be|need|we indent with) tabs?\b(?! instead of tab)"
@@ -100,7 +101,8 @@ PHRASINGS = (
              r"|(?:fix|check) (?:the )?white ?spaces?|(?:single|double|two|too many) spaces?\b"
              r"(?! (?:after|before|between))|white ?space (?:issue|error|change|damage)",
              offers="tidy"),
-    Phrasing("indent", A.RESPACE, r"indent|align", r"(?:mis|un)?(?:indent|align)\w*",
+    Phrasing("indent", A.RESPACE, r"indent|align",
+             r"(?:mis|un)?(?:indent\w*|align\w*(?! (?:\w+ )?(?:names?|with|to)\b))",
              offers="indentation"),
     Phrasing("join", A.RESPACE, r"line",
              r"(?:on|in|into|to|fits? (?:on|in)) (?:one|1|a single|single|(?:the )?same"
@@ -148,7 +150,8 @@ PHRASINGS = (
     Phrasing("and-rename", A.RENAME, r"\brenam",
              rf"(?:and|,) (?P<old>{MARK}) (?:to|as) (?P<new>{MARK})"),
     Phrasing("be-named", A.RENAME, r"named|called",
-             rf"(?:{MODAL} |{_ASKS} (?:\S+ ){{1,3}}?)be (?:renamed(?: to| as)?|called|named){_NEW}",
+             rf"(?:{MODAL} |{_ASKS} (?P<old>\S+(?: \S+){{0,2}}?) )be (?:renamed(?: to| as)?|called"
+             rf"|named){_NEW}",
              subject=True),
     Phrasing("call-it", A.RENAME, r"call|nam",
              r"(?:call(?:ing)?|nam(?:e|ing)) (?P<old>(?:this|the|that) (?:variable|method|function"

@@ -19,6 +19,7 @@ _SUGGESTION = re.compile(r"^[ \t]{0,8}(?:`{3,20}|~{3,20})[ \t]{0,8}suggestion\b"
 _SCISSORS = re.compile("(?:(?:\u2702\ufe0f?|:scissors:) ?){1,3}")
 _TAKEN_BACK = re.compile(
     r"(?i)\bat first i\b|\bi (?:first |initially )?thought\b|\b(?:got it|i see)\W*$"
+    r"|\bin (?:the )?future\b|\bdon'?t (?:re-?spin|bother)|\bso (?:this|it) is fine\b"
     r"|\bbut i see\b|\bnever ?mind\b"
 )
 _OPTIONAL = re.compile(
@@ -108,6 +109,7 @@ def read_comment(comment: str, language: Language | None = None) -> Reading:
             "everywhere": everywhere,
             "optional": _OPTIONAL.search(prose) is not None,
             "additive": _ADDITIVE.search(prose) is not None,
+            "reverts": re.search(r"(?i)\b(?:revert|undo|restore)\b", prose) is not None,
             "unsure": len(_UNSURE.findall(prose)),
         },
         _objection(prose, stances, refuses=refuses and not instructed),

@@ -93,9 +93,16 @@ class Aligner:
             if len(found) == 2 * count:
                 break
             tokens = self.window[first : last + 1]
-            if self._is_balanced(tokens):
+            if self._is_balanced(tokens) and not self._fuses(tokens):
                 found.append(Alignment(tokens, self._fit(tokens), head, tail, shared))
         return sorted(found, key=lambda each: -self._merit(each))[:count]
+
+    def _fuses(self, tokens: Sequence[int]) -> bool:
+        """Whether the offer would run into a word beside the span."""
+        start, end = self.code.starts[tokens[0]], self.code.ends[tokens[-1]]
+        before, after = self.code.text[max(0, start - 1) : start], self.code.text[end]
+        opens, closes = self.texts[0][0], self.texts[-1][-1]
+        return (is_word(before) and is_word(opens)) or (is_word(closes) and is_word(after))
 
     def _merit(self, each: Alignment) -> float:
         return each.fit + 0.05 * (each.head + each.tail) - 0.15 * self._echoes(each.tokens)
@@ -105,7 +112,12 @@ class Aligner:
         code = self.code
         new = {_key(t) for t in self.texts if len(t) > 2} - {_key(code.tokens[i]) for i in tokens}
         around = [*range(tokens[0] - _ECHO, tokens[0]), *range(tokens[-1] + 1, tokens[-1] + _ECHO)]
-        return len(new & {_key(code.token(i)) for i in around})
+        old = code.tokens[tokens[0]], code.tokens[tokens[-1]]
+        sides = (self.texts[0], old[0], tokens[0] - 1), (self.texts[-1], old[1], tokens[-1] + 1)
+        twins = sum(
+            _resembles(t, code.token(at)) and not _resembles(t, own) for t, own, at in sides
+        )
+        return 2 * twins + len(new & {_key(code.token(i)) for i in around})
 
     def evidence(self, each: Alignment) -> dict[str, float]:
         code, first, last = self.code, each.tokens[0], each.tokens[-1]
@@ -119,6 +131,9 @@ class Aligner:
             "span": len(old),
             "opens_line": code.tokens_on(code.line_of(first)).start == first,
             "closes_line": code.tokens_on(code.line_of(last)).stop == last + 1,
+            "shared_words": len({*filter(is_word, map(_key, old))} & {*map(_key, self.texts)}),
+            "head_alike": _resembles(old[0], self.texts[0]),
+            "tail_alike": _resembles(old[-1], self.texts[-1]),
             "echoes": self._echoes(each.tokens),
             "capital_inside": self.texts[0].istitle() and mid_sentence and not old[0].istitle(),
             "after_word": mid_sentence,
@@ -178,6 +193,8 @@ class Aligner:
         code, index = self.code, self.window[place]
         after = code.token(index + 1)
         if code.tokens[index] in OPENERS and self.texts[-1] not in OPENERS:
+            return False
+        if code.tokens[index] == "return" and self.texts[-1] != "return":
             return False
         if index + 1 >= code.tokens_on(code.line_of(index)).stop:
             return True
@@ -250,6 +267,13 @@ class Aligner:
 
     def _starts_text(self, index: int) -> bool:
         return not is_word(self.code.token(index - 1))
+
+
+def _resembles(one: str, other: str) -> bool:
+    one, other = one.lower(), other.lower()
+    if not (one.isalpha() and other.isalpha()):
+        return one == other and is_word(one)
+    return sorted(one) == sorted(other) or Indel.normalized_similarity(one, other) > 0.6
 
 
 def _flat(text: str) -> str:

@@ -15,7 +15,7 @@ _JARGON = (
     "stdout str struct sync timestamp uint util utils uuid vars yaml http https html todo nullable "
     "boolean whitespace filename metadata namespace runtime iterator initializer serializer mutex "
     "validator callback hostname lookup backend frontend plugin tuple substring charset inline "
-    "localhost username workflow javadoc linux github unicode ipv api cpu url"
+    "lvalue rvalue localhost username workflow javadoc linux github unicode ipv api cpu url"
 )
 _CONTRACTIONS = {
     word.replace("'", "").lower(): word

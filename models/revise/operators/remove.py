@@ -10,9 +10,10 @@ from models.revise.code.splices import Splice
 from models.revise.comment.intents import Intent
 from models.revise.operators.edit import Edit
 from models.revise.operators.replace import places_of
+from models.revise.operators.respace import trailing_space
 from models.revise.operators.respell import doubled_word
 from models.revise.operators.trim import without, without_thing
-from models.revise.operators.words import subwords
+from models.revise.operators.words import is_word, subwords
 
 _LINE_KINDS = {
     "import": re.compile(
@@ -39,7 +40,7 @@ _PARTS = (
     "space",
     "column",
 )
-_MAX_LINES = 60
+_MAX_LINES, _MAX_COMMENT_LINES = 60, 25
 
 
 def carry_out(intent: Intent, code: Code) -> Iterator[Edit]:
@@ -63,6 +64,9 @@ def carry_out(intent: Intent, code: Code) -> Iterator[Edit]:
     for how, splices in without_thing(code, intent.thing):
         if splices:
             yield Edit(splices, f"trim.{how}", f"removes the {intent.thing}")
+    if not (intent.named or intent.thing) and (padding := trailing_space(code)):
+        # A review page marks it in red, so a bare "remove" may well mean it.
+        yield Edit(padding, "space.trailing", "removes the trailing white space", {"bare": 1})
     if intent.thing not in _PARTS and not (places and intent.cues.get("named_quoted")):
         yield from _lines(code, intent)
 
@@ -79,7 +83,8 @@ def _named(code: Code, intent: Intent, places: list[range]) -> Iterator[Edit]:
             facts["ambiguous"] = 1
         imported = how == "item" and _LINE_KINDS["import"].match(code.lines[code.commented[0]])
         evident = bool(imported) and len(places) == 1
-        yield Edit(splices, f"trim.{how}", "removes that part", facts, evident=evident)
+        more = facts | {"in_call": not imported and _is_positional(code, spans[0])}
+        yield Edit(splices, f"trim.{how}", "removes that part", more, evident=evident)
     lines = sorted({code.line_at(at.start) for at in places})
     if spans and len(lines) == 1 and "sed" not in intent.cues:
         on_line = code.tokens_on(lines[0])
@@ -95,6 +100,16 @@ def _named(code: Code, intent: Intent, places: list[range]) -> Iterator[Edit]:
             yield from _units(code, range(lines[0], lines[0] + 1), facts)
 
 
+def _is_positional(code: Code, span: range) -> bool:
+    """An argument or a parameter, which has a counterpart elsewhere."""
+    openers = [i for i, j in code.partner.items() if i < span.start and j >= span.stop]
+    opener = max(openers, default=-1)
+    callee = code.token(opener - 1)
+    keyed = "=" in code.tokens[span.start : span.stop + 1]
+    is_call = code.token(opener) == "(" and is_word(callee) and callee not in code.language.keywords
+    return is_call and not keyed
+
+
 def _lines(code: Code, intent: Intent) -> Iterator[Edit]:
     lines: Sequence[int] = code.commented
     if intent.thing == "comment":
@@ -107,19 +122,25 @@ def _lines(code: Code, intent: Intent) -> Iterator[Edit]:
     said = set(subwords(intent.named))
     there = set(subwords(" ".join(code.lines[n][:400] for n in span)))
     facts = {"described": len(said), "description_fits": len(said & there) / max(1, len(said))}
+    facts["padded"] = not (said or intent.thing) and bool(trailing_space(code))
     if said and not said & there and intent.thing in ("", "word"):
         return  # It names something that is not here.
     if all(map(code.is_blank, span)) and (said or intent.thing not in ("", "line")):
         return
     if code.is_comment(span[0]) and code.is_comment(span[-1]):
-        yield from _comment(code, span, facts)
+        if intent.thing not in ("check", "parameter", "variable"):
+            yield from _comment(
+                code, span, facts, all_of_it=intent.thing in ("comment", "function")
+            )
         return
     yield from _units(code, span, facts)
     if intent.thing in ("", "check", "line", "block") and (splices := unwrapped(code, span)):
         yield Edit(splices, "unwrap", "removes the check and keeps its body", facts)
 
 
-def _comment(code: Code, lines: range, facts: dict[str, float]) -> Iterator[Edit]:
+def _comment(
+    code: Code, lines: range, facts: dict[str, float], *, all_of_it: bool
+) -> Iterator[Edit]:
     """The commented lines alone, or the whole comment that they are in."""
     first, last = lines[0], lines[-1]
     while first > code.context.start and code.is_comment(first - 1):
@@ -128,7 +149,13 @@ def _comment(code: Code, lines: range, facts: dict[str, float]) -> Iterator[Edit
         last += 1
     whole = range(first, last + 1)
     text = "\n".join(code.lines[n] for n in lines)
-    if whole != lines and text.count("/*") == text.count("*/") and text.count('"""') % 2 == 0:
+    stands_alone = not all_of_it or re.search(r"TODO|FIXME|[@\\:](?:param|return|throws)", text)
+    if (
+        whole != lines
+        and stands_alone
+        and text.count("/*") == text.count("*/")
+        and text.count('"""') % 2 == 0
+    ):
         before, after = (
             code.lines[n].strip(" \t*#/") if n in whole else ""
             for n in (lines[0] - 1, lines[-1] + 1)
@@ -143,7 +170,7 @@ def _comment(code: Code, lines: range, facts: dict[str, float]) -> Iterator[Edit
             "removes the lines",
             facts | {"part_of_comment": 1, "cuts_sentence": cuts},
         )
-    if len(whole) <= len(lines) + 12:
+    if len(whole) <= len(lines) + _MAX_COMMENT_LINES:
         yield Edit(
             [without_lines(code, whole)],
             "remove",
@@ -153,6 +180,8 @@ def _comment(code: Code, lines: range, facts: dict[str, float]) -> Iterator[Edit
 
 
 def _units(code: Code, lines: range, facts: dict[str, float]) -> Iterator[Edit]:
+    if code.language.prose and code.lines[lines[-1]].startswith("#"):
+        return  # A heading goes with its section, or not at all.
     if all(code.is_blank(n) for n in lines):
         yield Edit([code.replace_lines(lines)], "space.blank", "removes the blank line", facts)
     elif splices := removal(code, lines):

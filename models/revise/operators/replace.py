@@ -13,7 +13,14 @@ from models.revise.comment.intents import Action, Intent
 from models.revise.operators.edit import Edit
 from models.revise.operators.substitute import outside_addresses, substituted
 from models.revise.operators.values import new_value, setting_on, shape_of
-from models.revise.operators.words import SUBWORD, case_of, cased_like, is_type, likeness
+from models.revise.operators.words import (
+    SUBWORD,
+    case_of,
+    cased_like,
+    is_compound,
+    is_type,
+    likeness,
+)
 
 _SUMMARY = "makes the replacement"
 _LINE_BREAK = r"(?:[ \t]*\n[ \t]*(?:(?:\*|//+|#+|\.\.\.)[ \t]*)?|[ \t]*)"
@@ -61,6 +68,8 @@ def carry_out(intent: Intent, code: Code) -> Iterator[Edit]:
         splices = [s for s in splices if code.region_at(s.start).zone == Zone.COMMENT] or in_prose
     if not splices:
         return
+    if how == 1 and not in_prose and code.language.grammar and not is_compound(old):
+        return  # In code, a word in another case is another name.
     vague = intent.cues.get("english") and not intent.cues.get("named_quoted")
     names_it = intent.action is Action.RENAME or intent.cues.keys() & _NAMING or is_known(code, new)
     if len(in_prose) < len(splices) and vague and not (names_it and " " not in new):
@@ -138,7 +147,7 @@ def _with_arguments(code: Code, splice: Splice) -> Splice:
 
 
 def _inside_names(code: Code, old: str, new: str, *, any_case: bool) -> list[Splice]:
-    if not (re.fullmatch(r"\w{2,}", old) and re.fullmatch(r"\w+", new)):
+    if not (re.fullmatch(r"\w{2,}", old) and re.fullmatch(r"\w+", new)) or is_type(new):
         return []
     start, end = code.commented_offsets
     edges = {edge for word in SUBWORD.finditer(code.text, start, end) for edge in word.span()}
@@ -150,7 +159,8 @@ def _inside_names(code: Code, old: str, new: str, *, any_case: bool) -> list[Spl
             if likeness(name[0], new) > max(likeness(old, new), _ALIKE):
                 splices.append(Splice(*name.span(), new))
                 break
-            splices.append(Splice(*found.span(), cased_like(new, found[0]) if any_case else new))
+            as_given = old.lower() == new.lower() or not (any_case or new.islower())
+            splices.append(Splice(*found.span(), new if as_given else cased_like(new, found[0])))
     return splices
 
 

@@ -43,13 +43,17 @@ def _matches(code: Code, pattern: re.Pattern[str], zones: Iterable[Zone]) -> lis
     return [each for each in found if code.region_at(max(0, each.start() - 1)).zone in zones]
 
 
-def _trailing(intent: Intent, code: Code) -> Iterator[list[Splice]]:
+def trailing_space(code: Code) -> list[Splice]:
     padded = [n for n in code.commented if code.lines[n] != code.lines[n].rstrip(" \t")]
     ends = [
         (code.offsets[n] + len(code.lines[n].rstrip(" \t")), code.offsets[n + 1] - 1)
         for n in padded
     ]
-    yield [Splice(*end) for end in ends]
+    return [Splice(*end) for end in ends]
+
+
+def _trailing(intent: Intent, code: Code) -> Iterator[list[Splice]]:
+    yield trailing_space(code)
 
 
 def _blank(intent: Intent, code: Code) -> Iterator[list[Splice]]:
@@ -98,6 +102,10 @@ def _loose(intent: Intent, code: Code) -> Iterator[list[Splice]]:
 
 def _is_customary(code: Code, gap: re.Pattern[str]) -> bool:
     """As in a table, or where two spaces part arguments."""
+    if gap is _DOUBLE and not (
+        code.language.grammar or all(code.zones[i] for i in code.tokens_on(code.commented))
+    ):
+        return True
     around = (code.lines[n] for n in code.nearby if n not in code.commented)
     return sum(gap.search(line) is not None for line in around) >= 3
 

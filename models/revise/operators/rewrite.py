@@ -71,7 +71,9 @@ def _placed(intent: Intent, code: Code, offered: str, facts: dict[str, float]) -
         yield from values
         return
     if _ONE_WORD.fullmatch(name):
-        yield from word.corrected(code, name, facts)
+        edits = word.corrected(code, name, facts)
+        # `name()` is no new name for a variable.
+        yield from (e for e in edits if name == offered or "renames.variable" not in e.evidence)
     elif re.fullmatch(r"\w+ \w+", offered):
         yield from word.split(code, offered, facts)
     if facts["offered_tokens"] > 1 and not _ELISION.search(offered):

@@ -20,10 +20,17 @@ def without(code: Code, span: range) -> Iterator[tuple[str, list[Splice]]]:
     if code.tokens[span.start] in ("else", "if") and not code.zones[span.start]:
         return
     if code.zones[span.start] and not (code.tokens[span.start] in "\"'" and len(span) > 1):
-        if after != ":":
+        if before == after and before in ("'", '"'):
+            item = _item_around(code, range(span.start - 1, span.stop + 1))
+            yield from [("item", [item])] if item else []
+        elif after != ":":
             yield "text", [code.remove(span)]
+    elif (before, after) == ("{", "}"):
+        return
     elif after in _MEMBER and before not in _MEMBER:
-        yield "qualifier", [Splice(code.starts[span.start], code.ends[span.stop])]
+        name = code.tokens[span.start]
+        if name == "this" or name[0].isupper() or after == "::":
+            yield "qualifier", [Splice(code.starts[span.start], code.ends[span.stop])]
     elif (
         after == "("
         and span.stop in code.partner

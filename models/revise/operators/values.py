@@ -29,11 +29,10 @@ _MAX_LINE = 400
 def new_number(code: Code, offered: str, facts: dict[str, float]) -> Iterator[Edit]:
     """`offered` is a bare number, version, year or range of years."""
     start, end = code.commented_offsets
-    if _YEARS.fullmatch(offered):
-        notices = [n for n in code.commented if _NOTICE.search(code.lines[n])]
-        if len(notices) == 1:
+    if notices := [n for n in code.commented if _NOTICE.search(code.lines[n])]:
+        if len(notices) == 1 and _YEARS.fullmatch(offered):
             yield from _new_year(code, notices[0], offered, facts)
-            return
+        return
     offered = offered.removeprefix("v") if re.search(r"\bv\d", code.text[start:end]) else offered
     numbers = list(_NUMBER.finditer(code.text, start, end)) if _NUMBER.fullmatch(offered) else []
     if any(number[0] == offered for number in numbers):
@@ -47,6 +46,7 @@ def new_number(code: Code, offered: str, facts: dict[str, float]) -> Iterator[Ed
             "version": offered.count("."),
             "alike": alike is not numbers,
         }
+        more["places"] = len(splices)
         yield from written(code, splices, "number", "changes the number", facts | more)
 
 
@@ -95,6 +95,10 @@ def new_value(
     value = setting["value"]
     quoted = len(value) > 1 and value[0] == value[-1] in "\"'" and value[0] not in value[1:-1]
     if offered.rstrip(";") in (value, value.strip("\"'")) or "\n" in offered:
+        return
+    if any(offered.count(a) != offered.count(b) for a, b in ("()", "[]", "{}")):
+        return
+    if offered in code.language.keywords and shape_of(offered) != "truth":
         return
     if ("=" in value and not quoted) or value.endswith((",", "{", "(")):
         return

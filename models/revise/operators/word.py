@@ -48,6 +48,8 @@ _MAX_WORDS = 150
 def corrected(code: Code, offered: str, facts: dict[str, float]) -> Iterator[Edit]:
     places = _places(code, offered)
     present = offered in places
+    if len(offered) == 1 and offered not in "aAe<>":
+        return
     facts = facts | {"present": present, "compound": is_compound(offered)}
     if present and offered.isalpha() and not is_compound(offered) and not is_english(offered):
         # The comment cites a typo.
@@ -120,7 +122,7 @@ def _may_stand(code: Code, new: str, old: str, places: list[Splice], declared: l
         return False
     if code.region_at(start).zone:
         # Reviewers type in lower case, whatever they cite.
-        return not (old.isupper() and new.islower() and old.lower() == new and len(old) > 1)
+        return not (new.islower() and old.lower() == new)
     if code.text.startswith(".", end) and "." in new:
         return False
     if code.text.startswith(".", end) and is_known(code, new) and old not in declared:
@@ -163,6 +165,8 @@ def _swapped(
         "recased": old.lower() == new.lower(),
     }
     facts["new_english"] = new.isalpha() and is_english(new)
+    start, end, _ = places[0]
+    facts["in_name"] = bool(re.search(r"\w", code.text[max(0, start - 1) : start] + code.text[end]))
     facts["distance"] = OSA.distance(old.lower(), new.lower())
     summary = "corrects the spelling" if misspelt else "uses the word from the comment"
     splices = [place._replace(text=text) for place in places]

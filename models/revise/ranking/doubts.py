@@ -1,7 +1,10 @@
 """What overrules the trees: a doubt keeps an edit unposted, and a plain instruction posts it."""
 
+from collections.abc import Callable
+
 from models.revise.comment.intents import Action, Firmness
 from models.revise.ranking.options import Option
+from models.revise.ranking.unclear import UNCLEAR
 
 UNSURE = -0.5
 """The highest score of an edit in doubt: log odds well below any threshold that we ship."""
@@ -17,16 +20,35 @@ _OWN_PLACE = ("word", "wording", "code", "lines")
 
 
 def doubt_about(option: Option) -> str:
-    cues = option.intent.cues
-    if cues.get("guessed"):
-        return "the comment gives no instruction"
-    if cues.get("doubts"):
-        return "the comment asks a question that the author has to answer first"
-    if cues.get("conditional"):
-        return "the comment sets a condition"
-    if cues.get("or_else"):
-        return "the comment leaves a choice to the author"
-    return "the new function may take other arguments" if _calls_blindly(option) else ""
+    return next((why for why, holds in _DOUBTS.items() if holds(option)), "")
+
+
+def _only_mentions(option: Option) -> bool:
+    facts = option.features
+    if option.intent.clear or option.intent.action is not Action.REWRITE:
+        return False
+    return not (option.edit.evident or facts.get("edit.misspelt") or option.edit.operator == "year")
+
+
+def _leaves_a_choice(option: Option) -> bool:
+    facts = option.features
+    muses = option.intent.action is Action.REMOVE and option.intent.firmness is Firmness.MUSING
+    return bool(
+        muses or facts.get("cue.or_else") or (facts.get("cue.says_or") and facts["adds_or"])
+    )
+
+
+def _says_more(option: Option) -> bool:
+    placed = option.intent.action in (Action.INSERT, Action.RESPACE) and not option.edit.evident
+    return bool(option.features.get("cue.and_more")) or (
+        placed
+        and option.edit.operator in ("sign", "beside")
+        and not option.features.get("cue.clean_end", 1)
+    )
+
+
+def _has_no_clear_target(option: Option) -> bool:
+    return option.edit.operator in UNCLEAR and UNCLEAR[option.edit.operator](option.features)
 
 
 def _calls_blindly(option: Option) -> bool:
@@ -36,6 +58,23 @@ def _calls_blindly(option: Option) -> bool:
     mends = facts.get("edit.kin") or facts.get("edit.misspelt") or facts.get("edit.distance") == 1
     told = option.intent.action is not Action.REWRITE or not facts["callee.arity"]
     return bool(facts["callee.known"]) or not (mends or told)
+
+
+def _cue(name: str) -> Callable[[Option], bool]:
+    return lambda option: bool(option.features.get(name))
+
+
+_DOUBTS: dict[str, Callable[[Option], bool]] = {
+    "the comment gives no instruction": _cue("cue.guessed"),
+    "the comment asks a question that the author has to answer first": _cue("cue.doubts"),
+    "the comment sets a condition": _cue("cue.conditional"),
+    "the comment asks for lines that are no longer there": _cue("comment.reverts"),
+    "the comment leaves a choice to the author": _leaves_a_choice,
+    "the comment mentions that text, and does not plainly ask for it": _only_mentions,
+    "the comment says more than this edit does": _says_more,
+    "it is unclear which text the comment means": _has_no_clear_target,
+    "the new function may take other arguments": _calls_blindly,
+}
 
 
 def is_wild_guess(option: Option, score: float) -> bool:

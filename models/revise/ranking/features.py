@@ -94,6 +94,7 @@ def _words(code: Code, reading: Reading, intent: Intent, edit: Edit) -> Features
         {p for w in side for p in subwords(w)} for side in (removed_words, added_words)
     )
     return {
+        "adds_or": "or" in map(str.lower, added_words),
         "removed": len(removed),
         "added": len(added),
         "removed_words": len(removed_words),

@@ -21,6 +21,7 @@ from tests.models.revise.marked import line_after, posted
         ("a.py", "n = f()", "Please rename to clarify."),
         ("a.py", "n = 0", "+1"),
         ("a.py", "f(a, b)", "Rename `a` to `c` and remove `d`"),
+        ("a.py", "f(a, b, c)", "remove `b`"),
         ("a.c", "limit = 100;", "Missing: `other_limit = 100;`"),
         ("A.java", "total = sum(items);", "`return sum(items);`"),
         ("a.php", "// or NULL to check", "What about `$voter->has('x')` instead of `NULL`?"),

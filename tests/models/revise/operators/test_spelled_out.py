@@ -170,7 +170,7 @@ QUOTED = [
 ]
 TRIMS = [
     ("A.java", "this.size = f(1);", "remove `this.`", "size = f(1);"),
-    ("a.py", "f(a, b, c)", "remove `b`", "f(a, c)"),
+    ("a.py", "x = [a, b, c]", "remove `b`", "x = [a, c]"),
     ("a.py", "f(a, strict=True)", "drop `strict=True`", "f(a)"),
     ("a.py", "x = str(name)", "remove the `str()` call", "x = name"),
     ("a.py", "from os import path, sep", "remove `sep`", "from os import path"),
@@ -182,6 +182,7 @@ TRIMS = [
     ("a.py", "# Add them up", "add a period at the end", "# Add them up."),
     ("a.py", "x = 1 \t", "trailing whitespace", "x = 1"),
     ("a.py", "x = 1  ", "Please remove the trailing spaces.", "x = 1"),
+    ("a.py", "x = 1  ", "tailing space", "x = 1"),
     ("a.py", "x =  1", "extra space", "x = 1"),
     ("a.py", "f(a,b)", "add a space after the comma", "f(a, b)"),
     ("a.js", "if(a) go();", "nit: space after `if`", "if (a) go();"),

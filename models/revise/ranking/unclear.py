@@ -1,0 +1,54 @@
+"""For each operator that finds its own target: the evidence that leaves that target unclear.
+
+Each rule is the cause of a kind of nonsense that was posted on training threads.
+"""
+
+from collections.abc import Callable
+
+from models.revise.ranking.features import Features
+
+_ALIKE = 0.55
+_WHOLE_SENTENCE = 5
+
+
+def _word(facts: Features) -> bool:
+    if facts.get("edit.misspelt") or facts.get("edit.kin") or facts["evident"]:
+        return False
+    in_code = not facts["zone"]
+    return (
+        bool(facts.get("edit.present"))
+        or facts["edit.fit"] < _ALIKE
+        or (in_code and not facts.get("edit.new_known") and "callee.fits" not in facts)
+        or (bool(facts.get("edit.in_name")) and facts["edit.fit"] < 0.8)
+    )
+
+
+def _aligned(facts: Features) -> bool:
+    """An offer is placed by its ends. Where one hangs loose, old words would be left over."""
+    if "edit.head" not in facts:
+        return False
+    head, tail = (facts[f"edit.{e}"] == 2 or facts[f"edit.{e}_alike"] for e in ("head", "tail"))
+    opens = head or (facts["edit.head"] and not facts["edit.after_word"])
+    closes = tail or (facts["edit.tail"] and not facts["edit.before_word"])
+    shared = facts["edit.shared_words"]
+    long = facts["edit.offered_tokens"] >= _WHOLE_SENTENCE
+    return bool(
+        facts["edit.echoes"]
+        or (not (head and tail) and shared < 2 and not (opens and closes and facts["removed"]))
+        or (long and not (opens and closes) and facts["edit.fit"] < 0.75)
+    )
+
+
+def _number(facts: Features) -> bool:
+    return facts["edit.choices"] > 1 or facts["edit.places"] > 1
+
+
+UNCLEAR: dict[str, Callable[[Features], bool]] = {
+    "word": _word,
+    "wording": _aligned,
+    "code": _aligned,
+    "number": _number,
+    "remove": lambda facts: bool(facts.get("edit.cuts_sentence") or facts.get("edit.padded")),
+    "trim.item": lambda facts: bool(facts.get("edit.in_call")),
+    "trim.text": lambda facts: bool(facts.get("edit.ambiguous")),
+}
