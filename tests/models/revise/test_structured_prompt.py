@@ -112,3 +112,14 @@ def test_the_prompt_is_bounded_whatever_the_input():
     assert len(shown(request)) < 25_000
     with pytest.raises(ModelError, match="Comment on fewer"):
         shown(replace(request, start_line=1))
+
+
+def test_a_small_file_is_shown_whole():
+    assert "⋮" not in shown(Request("a.txt", "Some words.\n" * 150, 2, 2, "Why?"))
+
+
+def test_a_comment_on_a_blank_line_brings_the_uses_of_the_next_lines_names():
+    request = request_for(
+        "a.py", f"»\nzero_buffer = 0\nclass A:\n{FILLER}print(zero_buffer)\n", "No."
+    )
+    assert "print(zero_buffer)" in shown(request)

@@ -26,6 +26,7 @@ _ROOM_FOR_DEFINITIONS = 700
 _ROOM_FOR_CITED_LINES = 700
 _ROOM_FOR_USES = 800
 _ROOM_FOR_OTHER_FILES = 1400
+_SMALL_FILE = 4500
 
 _NEAR_LINES = 10
 _FAR_LINES = 25
@@ -59,6 +60,8 @@ def excerpts_for(request: Request, said: str) -> list[Excerpt]:
     definitions = {name: definition_of(name, code.lines) for name in names}
     own.add(chain.from_iterable(filter(None, definitions.values())), _ROOM_FOR_DEFINITIONS)
     own.add(_uses(code, names), _ROOM_FOR_USES)
+    if len(code.text) <= _SMALL_FILE:
+        own.add(_outwards(code.commented, 0, len(code.lines)), _SMALL_FILE)
     foreign = [name for name in names if not definitions[name]]
     return [own, *_other_files(request.path, request.files, foreign, said)]
 
@@ -105,7 +108,10 @@ def _imports(code: Code, said: str) -> list[int]:
 def _uses(code: Code, mentioned: Sequence[str]) -> Iterator[int]:
     """Other lines with the names that an edit may rename or orphan. The rarest come first."""
     counts = Counter(NAME.findall(code.text))
-    lines = [] if code.language.prose else code.lines[code.commented.start : code.commented.stop]
+    start, stop = code.commented.start, code.commented.stop
+    # A comment on a blank line is mostly about the next one.
+    stop += all(map(code.is_blank, code.commented))
+    lines = [] if code.language.prose else code.lines[start:stop]
     written = dict.fromkeys(NAME.findall("\n".join(lines)))
     own = [n for n in islice(written, _MAX_OWN_NAMES) if n[2:] and n not in code.language.keywords]
     declared = [name for name in own if definition_of(name, lines)]
