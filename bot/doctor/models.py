@@ -28,8 +28,9 @@ def check_language_model(settings: Settings, toolkit: Toolkit) -> Iterator[Verdi
     generator, start = toolkit.generator, time.monotonic()
     trials = try_model(toolkit.reviser, settings.min_confidence)
     proposals = [trial.choice.proposal for trial in trials]
-    if isinstance(generator, StatingGenerator) and generator.conduct.has_fallen_back:
-        yield "warning", _FALLBACK
+    if isinstance(generator, StatingGenerator) and (misses := generator.conduct.misses):
+        seldom = f"{misses} of its answers were not the JSON object, and each cost a second call."
+        yield "warning", _FALLBACK if generator.conduct.has_fallen_back else seldom
     for failure, count in Counter(filter(None, (p.model_failure for p in proposals))).items():
         yield "warning", f"{count} of its answers were of no use. {failure} Try a stronger model."
     cost = f"{time.monotonic() - start:.1f} s, {sum(p.tokens for p in proposals):,} tokens"

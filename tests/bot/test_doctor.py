@@ -119,6 +119,12 @@ def test_the_language_model(model, step, key, status, remedy):
     assert remedy in doctor(**model.environment | {"OPENAI_API_KEY": key})[status]
 
 
+def test_a_model_that_only_sometimes_writes_the_object(model):
+    model.script(able, "Looks good to me.")
+    model.default = able
+    assert "1 of its answers were not the JSON object" in doctor(**model.environment)["warning"]
+
+
 def test_a_github_account_needs_write_access(github):
     github.account = "someone"
     assert "Write role" in doctor("acme/shop", **on(github))["failed"]
