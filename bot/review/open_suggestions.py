@@ -15,8 +15,9 @@ from bot.review.files import Files
 from bot.review.markers import marker_of, starts_with_marker
 from bot.review.offers import Answer, Posted, answers_in
 from bot.review.tracking import state_of
+from bot.review.triage import worth_a_model
 from bot.settings import Policy
-from models.revise.comment.reader import asks_for_change, holds_suggestion
+from models.revise.comment.reader import holds_suggestion
 from models.revise.comment.thread_replies import Reply
 from models.revise.lines import Span
 
@@ -70,7 +71,7 @@ class _Gatherer:
             if thread.resolved or not (ours or any(map(_holds_own_block, thread.comments))):
                 continue
             # Read as for a model: a reply that is merely unclear takes no suggestion away.
-            dialogue = self.cast.dialogue(thread, asks_for_change)
+            dialogue = self.cast.dialogue(thread, worth_a_model)
             overtaken = dialogue.overtaken({comment.id for comment in ours})
             for comment in ours:
                 if comment.id not in overtaken:

@@ -12,6 +12,7 @@ from bot.review.lone_thread import triaged
 from bot.review.reasons import Reason
 from bot.review.verdicts import Attempt
 from bot.settings import Policy, Settings
+from models.revise.comment.reader import asks_for_change
 from models.revise.ranking.ranker import LITERAL
 from models.revise.request import Proposal, Request
 from models.revise.reviser import Choice, Reviser
@@ -104,6 +105,9 @@ class Suggester:
             return Verdict(lack or Reason.NO_CANDIDATE, choice, detail)
         if commanded:
             return Verdict(None, choice)
+        if self.has_model and choice.setup == LITERAL and not asks_for_change(request.comment):
+            # Triage let it through only for the model's sake.
+            return Verdict(lack or Reason.NO_REQUEST, choice)
         threshold = choice.threshold if chosen is None else chosen
         silence = None if proposal.confidence >= threshold else lack or Reason.LOW_CONFIDENCE
         return Verdict(silence, choice, threshold=threshold)

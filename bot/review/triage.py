@@ -16,7 +16,7 @@ from bot.review.precedents import earlier_threads
 from bot.review.reasons import Reason
 from bot.review.verdicts import Attempt, Commit, Help, Skip, Verdict
 from bot.settings import Policy
-from models.revise.comment.reader import asks_for_change
+from models.revise.comment.reader import plainly_no_request
 from models.revise.comment.thread import Ask, Ending, Unasked
 
 _FRESH = timedelta(days=1)
@@ -33,6 +33,11 @@ _UNASKED_REASONS = {
     Unasked.FOR_ANOTHER_BOT: Reason.FOR_ANOTHER_BOT,
     Unasked.UNENDORSED: Reason.NO_WRITE_ACCESS,
 }
+
+
+def worth_a_model(comment: str) -> bool:
+    """A model can tell for itself that a question or a remark asks for nothing."""
+    return not plainly_no_request(comment)
 
 
 @dataclass(frozen=True)
@@ -241,7 +246,7 @@ class Triage:
 
     def _dialogue(self, thread: Thread) -> Dialogue:
         if thread.id not in self._dialogues:
-            may_ask = asks_for_change if self.has_model else None
+            may_ask = worth_a_model if self.has_model else None
             self._dialogues[thread.id] = self._cast.dialogue(thread, may_ask)
         return self._dialogues[thread.id]
 

@@ -228,7 +228,7 @@ class _Reader:
             self._end(index, Ending.DISPUTED)
         elif self.asks:
             self.unread = index
-        elif self.may_ask(reply.body) if self.may_ask else self._may_open(reply):
+        elif asks_for_change(reply.body) if self.may_ask else self._may_open(reply):
             self._open(Ask(reply.body, index, (index,)))
 
     def _may_open(self, reply: Reply) -> bool:

@@ -33,6 +33,26 @@ def test_a_thread_is_not_sent_again_until_it_changes(pull, model):
     assert "Two decimals" in model.prompts[1]
 
 
+@pytest.mark.parametrize(
+    ("comment", "calls"),
+    [("Where does this get rounded?", 1), ("The total is in cents here.", 1), ("Thanks!", 0)],
+)
+def test_only_what_is_plainly_no_request_is_kept_from_the_model(github, model, comment, calls):
+    pull = github.open_pull({"shop.py": SOURCE})
+    pull.comment_on("shop.py", 9, comment)
+    assert codes(run(pull)) == ["no_request"]
+    model.default = ROUNDING
+    run(pull, model=model)
+    assert len(model.requests) == calls
+
+
+def test_no_built_in_edit_stands_in_for_a_mere_question(github, model):
+    pull = github.open_pull({"shop.py": SOURCE})
+    pull.comment_on("shop.py", 7, "Why is this here?")
+    model.default = OUT_OF_CREDIT
+    assert codes(run(pull, model=model, min_confidence=0)) == ["model_failed"]
+
+
 def test_a_reviews_threads_are_with_the_model_at_the_same_time(github, model):
     pull = github.open_pull({f"shop_{number}.py": SOURCE for number in range(10)})
     for path in pull.files:
