@@ -21,12 +21,28 @@ _EVERYWHERE = re.compile(
     r"|all (?:the )?(?:other |such )?(?:places|occur+[ae]nces|instances|cases)|other places"
     r"|(?:several|multiple) (?:places|times|occur+[ae]nces))"
 )
+_CITES_A_COMMENT = re.compile(
+    r"(?i)\b(?:ditto|as (?:above|before|earlier|previously)|see (?:\w+ ){0,2}(?:above|previous"
+    r"|earlier)|(?:above|prev\w*\.?|earlier|other|same) (?:comment|question)s?|comments? above)\b"
+)
+_ECHOES = re.compile(
+    r"(?i)\b(?:dito|idem|likewise|similarly|same|again|(?:also|and) (?:here|this)"
+    r"|(?:here|this|these|one),? (?:too|also|as well)|see (?:\w+ ){0,2}(?:other|comments?))\b"
+    r"|\b(?:too|as well)\W*$|^\s*\^+\s*$"
+)
+_MAX_ECHO_WORDS = 25
 _MAX_DITTO_CHARACTERS = 80
 _MAX_STEPS_BACK = 3
 
 
 def is_ditto(comment: str) -> bool:
     return len(comment) <= _MAX_DITTO_CHARACTERS and _DITTO.fullmatch(comment) is not None
+
+
+def may_lean_on_another(comment: str) -> bool:
+    """Laxer than `is_ditto`, for a language model, which can tell what is relevant."""
+    echoes = len(comment.split()) <= _MAX_ECHO_WORDS and _ECHOES.search(comment)
+    return is_ditto(comment) or bool(echoes or _CITES_A_COMMENT.search(comment))
 
 
 def holds_everywhere(comment: str) -> bool:

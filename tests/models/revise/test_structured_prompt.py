@@ -80,7 +80,9 @@ def test_the_thread_is_in_order_and_marked_by_role():
 
 
 def test_earlier_comments_are_shown_only_to_one_that_points_back():
-    request = replace(REQUEST, precedents=(Precedent("a.py", 3, "Round it."),))
+    dittos = [Precedent("a.py", line, "ditto") for line in range(4, 9)]
+    request = replace(REQUEST, precedents=(Precedent("a.py", 3, "Round it."), *dittos))
+    assert "Round it." in shown(replace(request, comment="See my other comment. " + "Why? " * 30))
     assert "Round it." not in shown(request)
     assert "Round it." in shown(replace(request, comment="Same here."))
 

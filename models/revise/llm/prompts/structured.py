@@ -10,7 +10,7 @@ import jinja2
 
 from models.chat.protocol import Message
 from models.revise.code.endings import normalised
-from models.revise.comment.pointing import points_back
+from models.revise.comment.ditto import may_lean_on_another, pointed_back_to
 from models.revise.history import Example
 from models.revise.line_edits import edits_between
 from models.revise.lines import split_lines
@@ -19,7 +19,6 @@ from models.revise.llm.prompts.template import MAX_COMMENT_CHARACTERS, fenced, p
 from models.revise.request import Precedent, Request, Turn
 
 _MAX_TURNS = 8
-_MAX_PRECEDENTS = 3
 _MAX_PRECEDENT_CHARACTERS = 200
 _MAX_TURN_CHARACTERS = 1200
 _MAX_EXAMPLE_CHARACTERS = 1200
@@ -74,8 +73,8 @@ def ask(
 def _thread(request: Request) -> Iterator[str]:
     first, last = request.start_line, request.end_line
     lines = f"line {first}" if first == last else f"lines {first} to {last}"
-    if points_back(request.comment):
-        yield from map(_precedent, request.precedents[-_MAX_PRECEDENTS:])
+    if may_lean_on_another(request.comment[:MAX_COMMENT_CHARACTERS]):
+        yield from map(_precedent, reversed(pointed_back_to(request.precedents)))
     # The newest turns say what is asked now, so the oldest are the ones left out.
     skipped = max(0, len(request.thread) - _MAX_TURNS)
     yield from map(_turn, request.thread[skipped : request.position])
