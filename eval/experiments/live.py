@@ -16,6 +16,7 @@ from eval.live.groups import Grouping, groupings
 from eval.live.labels import labelled
 from eval.live.projects import LAST_DATE, PROJECTS
 from eval.live.threads import LiveThread, load
+from eval.recipes.ranker.left_out import left_out_suggester
 from eval.revision.cases import stop_on_failure
 from eval.runs.context import Context
 from eval.runs.errors import NotRun
@@ -26,6 +27,10 @@ SAMPLE_SIZE = 5000
 _METRICS = ("posts", "adopted", "exact")
 _AUDIT_LABELS = ("good", "partial", "premature", "nonsense")
 _SAMPLE, _TEST, _LEFT_OUT = "Sample", "Test rows", "Left out"
+_ONLY_THRESHOLDS = (
+    "only the threshold is fitted without each organisation; after `bot-eval rebuild ranker`, "
+    "and with no model or ranker set, the weights are too"
+)
 
 
 @dataclass
@@ -35,6 +40,8 @@ class _Answers:
     _threads: list[LiveThread] | None = None
     _by_thread: dict[LiveThread, Answer] = field(default_factory=dict)
     _by_set: dict[str, list[Answer]] = field(default_factory=dict)
+    notes: dict[str, str] = field(default_factory=dict)
+    """By set."""
 
     def threads(self, context: Context) -> list[LiveThread]:
         if self._threads is None:
@@ -45,10 +52,19 @@ class _Answers:
         if name not in self._by_set:
             rows = [t for t in self.threads(context) if t.is_test == (name == _TEST)]
             rows = sample(rows, SAMPLE_SIZE) if name == _SAMPLE else rows
-            found = self.to(context.sample(rows), context)
-            refitted = with_thresholds_refitted(found)
-            self._by_set[name] = list(refitted) if name == _LEFT_OUT else found
+            decide = self._left_out if name == _LEFT_OUT else self.to
+            self._by_set[name] = decide(context.sample(rows), context)
         return self._by_set[name]
+
+    def _left_out(self, threads: Sequence[LiveThread], context: Context) -> list[Answer]:
+        names = {thread.organisation for thread in threads}
+        unseeing = {n: each for n in names if (each := left_out_suggester(n, context.cache_dir))}
+        if context.model or context.settings.ranker or unseeing.keys() != names:
+            self.notes[_LEFT_OUT] = _ONLY_THRESHOLDS
+            return list(with_thresholds_refitted(self.to(threads, context)))
+        return replace(context, jobs=1).map(
+            lambda thread: answer(thread, unseeing[thread.organisation]), threads, "Threads"
+        )
 
     def to(self, threads: Sequence[LiveThread], context: Context) -> list[Answer]:
         settings = context.settings
@@ -79,12 +95,12 @@ def _projects(options: Mapping[str, str]) -> Sequence[str]:
 
 
 def _trials(options: Mapping[str, str]) -> Iterator[Trial]:
-    answers = _Answers()
+    answers, ways = _Answers(), groupings(_projects(options))
     for name in _SAMPLE, _TEST, _LEFT_OUT:
         costly = "it decides every training row" if name == _LEFT_OUT else ""
         yield _trial(name, "All threads", partial(_all, answers, name), costly)
         yield _trial(name, "Dittos", partial(_dittos, answers, name), costly)
-        for grouping in groupings(_projects(options)):
+        for grouping in ways:
             for group in grouping.groups:
                 measure = partial(_group, answers, name, grouping, group)
                 yield _trial(f"{name}, by {grouping.name}", group, measure, costly)
@@ -107,7 +123,8 @@ def _trial(
 
 
 def _all(answers: _Answers, name: str, context: Context) -> Outcome:
-    return Outcome([each.case for each in answers.of_set(name, context)])
+    found = answers.of_set(name, context)
+    return Outcome([each.case for each in found], answers.notes.get(name, ""))
 
 
 def _group(answers: _Answers, name: str, by: Grouping, group: str, context: Context) -> Outcome:

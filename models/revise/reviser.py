@@ -57,7 +57,7 @@ class Reviser:
 
     def with_generator(self, generator: CandidateSource) -> "Reviser":
         """For the same model with other examples, so its track record carries on."""
-        other = Reviser(generator, self.ranker)
+        other = Reviser(generator, self.ranker, self._scorer)
         other._record = self._record
         return other
 

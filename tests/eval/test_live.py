@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -10,7 +11,10 @@ from eval.cli.main import main
 from eval.live.answers import Answer, with_thresholds_refitted
 from eval.live.threads import LiveThread, load
 from eval.metrics.case import Case
+from eval.recipes.ranker.left_out import save_left_out
 from models.revise.lines import Span
+from models.revise.ranking.calibration import Calibration
+from models.revise.ranking.scorer import shipped_scorer
 from tests.bot.driver import REMOVE, REMOVED, RENAME, RENAMED, SOURCE
 from tests.fakes.gerrit import OTHER, OWNER, Mirror
 from tests.support import invoke, write_json_lines
@@ -71,10 +75,29 @@ def test_posts_against_adoption_and_the_audit(mirrors, tmp_path):
     assert cells["Test rows", "All threads", "adopted"]["low"] < 1 / 2
     assert measured["Sample, by language", "python", "posts"] == 1
     assert measured["Sample, by language", "markdown", "posts"] == 0
+    kinds = "rename", "remove", "nothing spelled out"
+    assert [measured["Test rows, by kind", kind, "posts"] for kind in kinds] == [1, 1, 0]
+    assert [measured["Test rows, by kind", kind, "adopted"] for kind in kinds] == [1, 0, None]
     assert measured["Test rows", "Dittos", "posts"] == 0
     assert measured["Left out", "All threads", "posts"] is None
     assert [measured["Audit, training", each, "posts"] for each in ("good", "nonsense")] == [1, 0]
     assert "| python | 1.000" in (tmp_path / "out/report.md").read_text()
+
+
+def test_an_organisation_is_judged_by_the_scorer_that_never_saw_it(mirrors, tmp_path):
+    def left_out(cache):
+        cache.mkdir(exist_ok=True)
+        result = reproduce(cache, mirrors, "--only", "Left out/All threads")
+        cells = json.loads(result.stdout)
+        return next(c for c in cells if (c["table"], c["dataset"]) == ("Left out", "All threads"))
+
+    assert "only the threshold" in left_out(tmp_path / "bare")["note"]
+    for threshold, posts in (0, 2 / 3), (1.1, 0):
+        cache = tmp_path / str(threshold)
+        scorer = replace(shipped_scorer(), calibration=Calibration(1, 0, threshold))
+        save_left_out("acme", scorer, cache)
+        cell = left_out(cache)
+        assert (cell["measured"], cell["note"]) == (pytest.approx(posts), "")
 
 
 def test_a_missing_mirror_comes_with_the_command_that_makes_it(tmp_path):
