@@ -15,7 +15,7 @@ from models.revise.ranking.calibration import Calibration
 from models.revise.ranking.ranker import PROMPTED, STATED, TUNED
 
 Floats = NDArray[np.float64]
-TARGET_ADOPTION = 0.72
+TARGET_ADOPTION = 0.73
 """A little over what is promised, because a threshold chosen on a few hundred rows is noisy."""
 _FEWEST_POSTS = 20
 _RIDGE = 1.0
