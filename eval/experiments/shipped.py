@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import product
 
 from bot.review.suggester import Suggester
 from bot.settings import Policy
 from eval.datasets import revision
-from eval.datasets.sentiment import load_folds, load_split
+from eval.datasets.probes import load_probes
+from eval.datasets.sentiment import Unit, load_folds, load_split
 from eval.datasets.splits import sample
 from eval.datasets.toxicity import Comment, load_incivility, load_toxicr
 from eval.experiments import published
@@ -15,12 +17,13 @@ from eval.revision.answers import RecordedGpt, tuned_generator
 from eval.revision.cases import BOT_METRICS, decided_case, stop_on_failure
 from eval.runs.context import Context
 from eval.runs.experiment import Experiment, Option, Outcome, Trial
-from eval.sentiment.cases import TOXICITY_METRICS, tone_cases, toxicity_cases
+from eval.sentiment.cases import TOXICITY_METRICS, sentiment_cases, tone_cases, toxicity_cases
+from eval.sentiment.members import MEMBERS, member_matrix
 from models.chat.folder import SHIPPED
 from models.errors import NitmendError
 from models.revise.llm.generation import CandidateSource
 from models.revise.reviser import Reviser
-from models.tone.load import load_classifier
+from models.tone.load import load_classifier, shipped_ensemble
 
 _TONE = "The shipped model"
 _NO_MODEL, _ADAPTER, _GPT = "No model", "The shipped adapter", "GPT-3.5's recorded answers"
@@ -28,6 +31,8 @@ _REVISION_SETS = {
     "tufano2021-test": "Tufano 2021",
     "codereviewer-test": "CodeReviewer",
 }
+_LEARNT_SETS = ("github", "code", "so-calefato", "jira-ortu")
+"""The sentiment sets that the tone model learnt from."""
 _HOSTILE = ("insulting", "mocking", "vulgarity")
 
 
@@ -45,7 +50,7 @@ def _trial(
 
 
 def _trials(options: Mapping[str, str]) -> Iterator[Trial]:
-    for name in ("github", "code", "so-calefato", "jira-ortu", "jira", "so", "app"):
+    for name in (*_LEARNT_SETS, "jira", "so", "app"):
         metrics = ("macro-f1", "calibration-error")
         yield _trial("Sentiment", DATASET_NAMES[name], _TONE, metrics, partial(_sentiment, name))
     for dataset, scores, comments in (
@@ -55,6 +60,12 @@ def _trials(options: Mapping[str, str]) -> Iterator[Trial]:
         ("Ordinary review comments", ("share:toxic",), _ordinary),
     ):
         yield _trial("Toxicity", dataset, _TONE, scores, partial(_toxicity, comments))
+    for group in dict.fromkeys(each.category for each in load_probes()):
+        measure = partial(_toxicity, partial(_probes, group))
+        yield _trial("Probes", group, _TONE, ("share:toxic",), measure)
+    for name, member in product(_LEARNT_SETS, MEMBERS):
+        measure = partial(_member, name, member)
+        yield _trial("Members", DATASET_NAMES[name], member, ("macro-f1",), measure)
     for name, dataset in _REVISION_SETS.items():
         for system in _systems(name):
             measure = partial(_revision, name, system, skip_suggestions=True)
@@ -68,12 +79,24 @@ def _systems(dataset: str) -> list[str]:
     return [_NO_MODEL, _ADAPTER, *([_GPT] if dataset == "codereviewer-test" else [])]
 
 
-def _sentiment(name: str, context: Context) -> Outcome:
+def _units(name: str, context: Context) -> list[Unit]:
     if name in ("so-calefato", "jira-ortu"):
-        units = [unit for unit in load_folds(context.data_dir, name) if unit.fold == 0]
-    else:
-        units = load_split(context.data_dir, name, "test")
-    return Outcome(tone_cases(context.sample(units), load_classifier(None, None)))
+        return context.sample([u for u in load_folds(context.data_dir, name) if u.fold == 0])
+    return context.sample(load_split(context.data_dir, name, "test"))
+
+
+def _sentiment(name: str, context: Context) -> Outcome:
+    return Outcome(tone_cases(_units(name, context), load_classifier(None, None)))
+
+
+def _member(name: str, member: str, context: Context) -> Outcome:
+    units = _units(name, context)
+    said = member_matrix(shipped_ensemble(), member, [unit.text for unit in units])
+    return Outcome(sentiment_cases(units, said))
+
+
+def _probes(group: str, context: Context) -> list[Comment]:
+    return [each for each in load_probes() if each.category == group]
 
 
 def _toxicr(context: Context) -> list[Comment]:

@@ -21,13 +21,14 @@ def ours(texts, count):
         )
 
 
-def roberta_rate(texts):
+def roberta_rates(texts):
+    """Comments in a second, and in a second of CPU."""
     from transformers import pipeline
 
     classify = pipeline("text-classification", "FacebookAI/roberta-base", device="cpu")
-    started = time.perf_counter()
+    started, used = time.perf_counter(), time.process_time()
     classify(sorted(texts, key=len), batch_size=16, truncation=True)
-    return len(texts) / (time.perf_counter() - started)
+    return len(texts) / (time.perf_counter() - started), len(texts) / (time.process_time() - used)
 
 
 def texts_of(dataset):
@@ -38,7 +39,7 @@ def texts_of(dataset):
 @click.option("--baseline-rows", default=7122, show_default=True, help="A sample, for roberta.")
 @click.option("--scale", is_flag=True, help="Instead, 10,000 and 100,000 short comments.")
 def main(baseline_rows, scale):
-    """Targets: 25 times roberta-base; flat memory and linear time."""
+    """Targets: 60 times roberta-base; flat memory and linear time."""
     if scale:
         for count in 10_000, 100_000:
             click.echo(f"{count:,} comments: {ours(texts_of('jira'), count)}")
@@ -47,8 +48,9 @@ def main(baseline_rows, scale):
     cost = ours(texts, len(texts))
     rate = len(texts) / cost.seconds
     click.echo(f"{len(texts):,} comments: {cost}, {rate:.0f} a second")
-    baseline = roberta_rate(sample(texts, baseline_rows))
+    baseline, by_cpu = roberta_rates(sample(texts, baseline_rows))
     click.echo(f"roberta-base: {baseline:.1f} a second. Ours is {rate / baseline:.1f} times that.")
+    click.echo(f"By CPU time, {len(texts) / cost.cpu_seconds / by_cpu:.1f} times.")
 
 
 if __name__ == "__main__":

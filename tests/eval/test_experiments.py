@@ -6,6 +6,7 @@ import pytest
 
 from eval.cli.main import main
 from eval.experiments import SUMMARIES
+from eval.sentiment.members import MEMBERS
 from tests.bot.driver import RENAME, RENAMED, SOURCE
 from tests.fakes.openai import MODEL, OUT_OF_CREDIT
 from tests.models.tiny_language_model import tiny_language_model
@@ -87,7 +88,7 @@ def test_fine_tuning_on_a_share_of_the_rows(reproduce, tmp_path, monkeypatch):
 
 def test_what_ships(reproduce):
     cells = reproduce("shipped", "--limit", 25)
-    assert len(systems(cells)) == 3
+    assert len(systems(cells)) == 3 + len(MEMBERS)
     assert {c["system"] for c in cells if "`local` extra" in c["not_run"]} == {
         "The shipped adapter"
     }

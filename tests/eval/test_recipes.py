@@ -1,12 +1,16 @@
 """The recipes of the shipped models, at a tiny size."""
 
+import re
+
 import pytest
 
 from eval.cli.main import main
+from eval.datasets.probes import load_probes
 from eval.datasets.splits import Splits, normalise, sample
 from eval.recipes.reviser.curriculum import curriculum
 from eval.recipes.tone import encoder, model
-from eval.recipes.tone.corpus import load_corpus
+from eval.recipes.tone.corpus import Sample, load_corpus, unlike
+from eval.recipes.tone.counterfactuals import load_frames
 from models.tone.load import load_classifier
 from tests.models.tone.tiny_encoders import tiny_encoder
 from tests.support import invoke
@@ -14,7 +18,7 @@ from tests.support import invoke
 
 @pytest.fixture(scope="module")
 def corpus(shared):
-    return load_corpus(shared / "data")
+    return load_corpus(shared / "data", {})
 
 
 def test_the_tone_model_never_meets_a_test_text(corpus):
@@ -23,9 +27,20 @@ def test_the_tone_model_never_meets_a_test_text(corpus):
     assert valid.isdisjoint(train)
 
 
+def test_near_copies_of_a_held_out_text_are_not_learnt():
+    copy, other = (Sample("hard", text, text) for text in ("You're a joke.", "You're welcome."))
+    assert unlike([copy, other], ["You're a j0ke, OK?"]) == [other]
+
+
+def test_the_probes_share_one_name_with_the_training_lists():
+    listed = {name for frames in load_frames() for name in frames.terms["name"]}
+    people = [each.text for each in load_probes() if each.category == "People"]
+    assert {word for text in people for word in re.findall(r"\w+", text)} & listed <= {"Dick"}
+
+
 def test_the_tone_model_is_rebuilt(corpus, tmp_path, monkeypatch):
     small = Splits(sample(corpus.train, 700), sample(corpus.valid, 700), [])
-    monkeypatch.setattr(model, "load_corpus", lambda data_dir: small)
+    monkeypatch.setattr(model, "load_corpus", lambda *_: small)
     monkeypatch.setattr(encoder, "BASE", tiny_encoder(tmp_path / "base"))
     folders = "--data-dir", tmp_path, "--cache-dir", tmp_path, "--out", tmp_path / "built"
     assert invoke(main, "rebuild", "tone", *folders).exit_code == 0

@@ -1,16 +1,28 @@
 """Every labelled comment that the shipped model learns from, is tuned on or is tested on."""
 
-from collections.abc import Iterator
+import random
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 
 from eval.datasets import revision
+from eval.datasets.probes import load_probes
 from eval.datasets.sentiment import load_pooled
 from eval.datasets.splits import Splits, normalise, split_by
 from eval.datasets.toxicity import load_incivility, load_toxicr
+from eval.recipes.tone.counterfactuals import Frames, load_frames
+from eval.recipes.tone.live import load_look_alikes
 from models.tone.prose import prose
+from models.tone.unmasking import unmasked
 
 WRITTEN = Path(__file__).with_name("written")
+HARD = Path(__file__).with_name("hard")
+"""Threats and contempt with no swearing, and the harmless comments that look like them."""
+_FILLINGS, _VALID_FILLINGS = 60, 12
+_PLAIN_LIVE = 11_000
+# The share of characters that a near copy has in common with its original, in order.
+_NEAR = 0.75
 
 
 @dataclass(frozen=True)
@@ -24,20 +36,34 @@ class Sample:
     toxic: bool | None = None
 
 
-def load_corpus(data_dir: Path) -> Splits[Sample]:
-    """The test rows are whole. No other row shares its prose with a later part, in any task."""
-    sources = [_public(data_dir), _reviews(data_dir), _written()]
+def load_corpus(
+    data_dir: Path, live: Mapping[str, str], held_out: Sequence[str] = ()
+) -> Splits[Sample]:
+    """The test rows are whole. No other row shares its prose with a later part, in any task.
+
+    Nor is any other row a near copy of a text in `held_out`.
+    """
+    sources = [_public(data_dir), _reviews(data_dir), _written(WRITTEN), _written(HARD)]
+    sources += [_framed(), _live(live)]
     train, valid, test = (
         [sample for source in sources for sample in getattr(source, part)]
         for part in ("train", "valid", "test")
     )
-    valid = _unseen(valid, test)
+    train, valid = unlike(train, held_out), _unseen(unlike(valid, held_out), test)
     return Splits(_unseen(train, [*valid, *test]), valid, test)
 
 
 def _unseen(samples: list[Sample], later: list[Sample]) -> list[Sample]:
     seen = {normalise(sample.text) for sample in later}
     return [sample for sample in samples if sample.text and normalise(sample.text) not in seen]
+
+
+def unlike(samples: list[Sample], held_out: Sequence[str]) -> list[Sample]:
+    """A held-out text counts both as it is written and with its disguised words spelt out."""
+    texts = [normalise(sample.text) for sample in samples]
+    forms = {normalise(form) for text in held_out for form in (text, unmasked(text, bool))}
+    near = {copy for form in forms for copy in get_close_matches(form, texts, len(texts), _NEAR)}
+    return [sample for sample, text in zip(samples, texts, strict=True) if text not in near]
 
 
 def _sample(source: str, text: str, sentiment: str | None, toxic: bool | None) -> Sample:
@@ -73,13 +99,37 @@ def _reviews(data_dir: Path) -> Splits[Sample]:
     return Splits(parts.train, parts.valid, test)
 
 
-def _written() -> Splits[Sample]:
+def _labelled(source: str, text: str, label: str) -> Sample:
+    sentiment = "negative" if label == "toxic" else label
+    return _sample(source, text, sentiment, label == "toxic")
+
+
+def _written(folder: Path) -> Splits[Sample]:
     """Model-written and model-labelled: a file per label, a comment per line."""
-    samples = []
-    for path in sorted(WRITTEN.glob("*.txt")):
-        toxic = path.stem == "toxic"
-        for line in path.read_text(encoding="utf-8").splitlines():
-            text = line.replace("\\n", "\n")
-            samples.append(_sample("written", text, "negative" if toxic else path.stem, toxic))
-    parts = split_by(samples, lambda sample: normalise(sample.text), valid=0.2, test=0)
-    return Splits(parts.train, parts.valid, [])
+    samples = [
+        _labelled(folder.name, line.replace("\\n", "\n"), path.stem)
+        for path in sorted(folder.glob("*.txt"))
+        for line in path.read_text(encoding="utf-8").splitlines()
+    ]
+    return split_by(samples, lambda sample: normalise(sample.text), valid=0.2, test=0)
+
+
+def _framed() -> Splits[Sample]:
+    def filled(frames: Frames, per_slot: int) -> list[Sample]:
+        sentences = dict(frames.sentences(per_slot, random.Random(0)))
+        return [_labelled("framed", text, label) for text, label in sentences.items()]
+
+    training, validation = load_frames()
+    probes = [_sample("probes", each.text, None, each.toxic) for each in load_probes()]
+    return Splits(filled(training, _FILLINGS), filled(validation, _VALID_FILLINGS), probes)
+
+
+def _live(comments: Mapping[str, str]) -> Splits[Sample]:
+    """Like the other review comments, all count as harmless. The order of ids is a random one."""
+    look_alikes = load_look_alikes()
+    others = sorted(key for key in comments if key not in look_alikes)[:_PLAIN_LIVE]
+    samples = [
+        _sample("look-alike" if key in look_alikes else "live", comments[key], None, False)
+        for key in [*sorted(look_alikes & comments.keys()), *others]
+    ]
+    return split_by(samples, lambda sample: normalise(sample.text), valid=0.1, test=0)

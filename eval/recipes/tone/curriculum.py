@@ -1,17 +1,20 @@
-"""What the encoder reads in each pass, and what each comment teaches it."""
+"""What the teacher and the student read in each pass, and what each comment teaches it."""
 
 import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from eval.recipes.tone.corpus import Sample
+from eval.recipes.tone.counterfactuals import load_frames
+from models.tone.small.encoder import SmallEncoder
 from models.tone.small.finetune import Lesson
-from models.tone.small.heads import CRITICAL, TOXIC, UNCIVIL
+from models.tone.small.heads import CRITICAL, NEGATIVE, POSITIVE, TOXIC, UNCIVIL
 from models.tone.small.windows import Window, Windower
 from models.tone.verdict import SENTIMENTS
 
@@ -25,7 +28,7 @@ class Pass:
 
 
 # Lin's three sets are in no pass: they show how the model travels to other labellers.
-PASSES = (
+TEACHER_PASSES = (
     Pass(
         1.4e-4,
         1.0e-4,
@@ -54,27 +57,51 @@ PASSES = (
         },
     ),
 )  # fmt: skip
+_STUDENT_SHARES = {
+    "github": 0.6, "code": 0.7, "so-calefato": 0.15, "jira-ortu": 0.15, "toxic": 1,
+    "borderline": 0.7, "harmless": 0.15, "hostile": 1, "frustrated": 0.1, "civil": 0.2,
+    "reviews": 0.25, "written": 1, "hard": 1.5, "framed": 0.2, "look-alike": 0.6, "live": 0.25,
+    "joined": 0.1, "buried": 0.5, "twins": 0.7,
+}  # fmt: skip
+STUDENT_PASSES = tuple(
+    Pass(first, last, _STUDENT_SHARES) for first, last in pairwise((1.2e-4, 9e-5, 6e-5, 3e-5, 0.0))
+)
 
 _LABELLERS = {"so-calefato": 1, "jira-ortu": 2, "hostile": 3, "frustrated": 3}
+# The teacher takes identities for abuse, so the student keeps only its view of sentiment.
+_TRUSTED_HEADS = (NEGATIVE, POSITIVE, CRITICAL)
+_HINTED = ("reviews", "live", "look-alike")
 _MOST_WINDOWS = 3
 _BORDERLINE_SHARE = 0.25
 _JOINED = 1000
+_TWINS = 1200
+_LONGEST_FILLER = 120
 
 
-def lessons(samples: Sequence[Sample], windower: Windower, number: int) -> list[Lesson]:
-    chance = random.Random(number)
+def reading_list(samples: Sequence[Sample], plan: Pass, seed: int) -> list[Sample]:
+    chance = random.Random(seed)
     pools = _pools(samples, chance)
+    pools["buried"], pools["twins"] = _buried(pools, seed), _twins(pools, seed)
     chosen: list[Sample] = []
-    for name, share in PASSES[number].shares.items():
+    for name, share in plan.shares.items():
         pool = pools[name]
         chosen += pool * int(share) + chance.sample(pool, round(len(pool) * (share % 1)))
     chance.shuffle(chosen)
-    windows = windower.windows([sample.text for sample in chosen])
-    return [
-        _lesson(sample, cut)
-        for sample, cut in zip(chosen, windows, strict=True)
-        if len(cut) <= _MOST_WINDOWS
-    ]
+    return chosen
+
+
+def lessons(
+    samples: Sequence[Sample], windower: Windower, teacher: SmallEncoder | None = None
+) -> list[Lesson]:
+    windows = windower.windows([sample.text for sample in samples])
+    taught = [pair for pair in zip(samples, windows, strict=True) if len(pair[1]) <= _MOST_WINDOWS]
+    course = [_lesson(sample, cut) for sample, cut in taught]
+    rows = [row for row, (sample, _) in enumerate(taught) if sample.source in _HINTED]
+    if teacher and rows:
+        logits = teacher.read_windows([course[row].windows for row in rows]).logits.tolist()
+        for row, said in zip(rows, logits, strict=True):
+            course[row] = replace(course[row], hints={head: said[head] for head in _TRUSTED_HEADS})
+    return course
 
 
 def _pools(samples: Sequence[Sample], chance: random.Random) -> dict[str, list[Sample]]:
@@ -108,6 +135,30 @@ def _joined(samples: Sequence[Sample], chance: random.Random) -> list[Sample]:
     return joined
 
 
+def _buried(pools: Mapping[str, list[Sample]], seed: int) -> list[Sample]:
+    """An attack counts wherever it stands in a comment, and what only looks like one does not."""
+    chance = random.Random(seed)
+    written = [*pools["hard"] * 8, *pools["framed"]]
+    plain = [sample.text for sample in pools["reviews"] if len(sample.text) < _LONGEST_FILLER]
+    buried = []
+    for sample in chance.sample(written, min(_JOINED, len(written))):
+        parts = [sample.text, *chance.choices(plain, k=chance.randint(1, 2))]
+        chance.shuffle(parts)
+        buried.append(replace(sample, source="buried", text="\n".join(parts), sentiment=None))
+    return buried
+
+
+def _twins(pools: Mapping[str, list[Sample]], seed: int) -> list[Sample]:
+    """Comments that now name an identity, a person, a place or a term, and keep their labels."""
+    chance, (frames, _) = random.Random(seed), load_frames()
+    real = [*pools["github"], *pools["reviews"], *pools["live"]]
+    samples = [*real, *pools["written"] * 3, *pools["hard"] * 3]
+    return [
+        replace(sample, source="twins", text=frames.naming_someone(sample.text, chance))
+        for sample in chance.sample(samples, min(_TWINS, len(samples)))
+    ]
+
+
 def _lesson(sample: Sample, windows: Sequence[Window]) -> Lesson:
     allowed = {None: SENTIMENTS, "non-negative": ("neutral", "positive")}.get(
         sample.sentiment, (sample.sentiment,)
@@ -123,7 +174,8 @@ def _lesson(sample: Sample, windows: Sequence[Window]) -> Lesson:
 def _targets(sample: Sample) -> dict[int, tuple[float, float]]:
     toxic, negative = float(bool(sample.toxic)), sample.sentiment == "negative"
     if sample.source == "toxicr":
-        return {TOXIC: (toxic, 1.0)}
+        # Most of what ToxiCR calls toxic attacks nobody, and what it lets pass never does.
+        return {TOXIC: (toxic, 1.0)} | ({} if sample.toxic else {UNCIVIL: (0.0, 0.5)})
     if sample.source == "hostile":
         return {TOXIC: (1.0, 0.7), UNCIVIL: (1.0, 1.5)}
     if sample.source == "frustrated":

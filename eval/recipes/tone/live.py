@@ -1,0 +1,29 @@
+"""The comments of the live projects' training rows. Only ids are kept here."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from eval.live.threads import LiveThread
+
+_LOOK_ALIKES = Path(__file__).with_name("look-alikes.txt")
+
+
+def comments_of(threads: Iterable[LiveThread]) -> dict[str, str]:
+    """Each distinct comment and reply, under an id that is the start of its text's SHA-256."""
+    bodies = (
+        body
+        for thread in threads
+        if not thread.is_test
+        for body in (thread.row.comment, *(reply.body for reply in thread.row.replies))
+    )
+    return {hashlib.sha256(body.encode(errors="replace")).hexdigest()[:12]: body for body in bodies}
+
+
+def load_look_alikes() -> set[str]:
+    """The ids of harmless comments that look toxic.
+
+    They were the 1,000 short comments to which the teacher's ensemble gave its highest scores. A
+    model read the start of the highest 300 or so and took out any that might be rude.
+    """
+    return set(_LOOK_ALIKES.read_text(encoding="utf-8").split())
