@@ -35,7 +35,7 @@ def precedents_of(
     return tuple(
         Precedent(
             thread.anchor.path,
-            thread.anchor.span.last if thread.anchor.span else 0,
+            thread.anchor.span.first if thread.anchor.span else 0,
             thread.comments[0].body,
             commented(thread.anchor),
         )

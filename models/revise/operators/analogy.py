@@ -1,20 +1,23 @@
 """Carrying a request over to other lines: for "same here", and for "here and below"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-
-from rapidfuzz.distance import Indel
+from difflib import SequenceMatcher
+from itertools import islice
 
 from models.revise.code.endings import normalised
 from models.revise.code.source import Code
 from models.revise.code.splices import Splice, apply, overlap
+from models.revise.comment.ditto import likeness
 from models.revise.comment.intents import Action, Intent
 from models.revise.operators.catalog import edits_for
 from models.revise.operators.edit import Edit
 from models.revise.request import Precedent
 
 _PIECE = re.compile(r"\d+(?:\.\d+)+|\w+|\s+|\S")
+_WORD = re.compile(r"\w+")
+_MAX_COMPARED = 2000
 _MAX_OTHER_LINES = 30
 _MAX_SCANNED_LINES = 5000
 
@@ -23,22 +26,53 @@ def carried_over(intents: Sequence[Intent], precedent: Precedent, code: Code) ->
     """The precedent's intents, as they apply to the commented lines."""
     text = normalised(precedent.commented)
     there = Code(precedent.path, text, 0, text.count("\n") - 1)
-    here = "\n".join(code.lines[n] for n in code.commented)[:2000]
-    cues = {
-        "ditto.alike": Indel.normalized_similarity(text.strip()[:2000], here.strip()),
-        "ditto.same_file": precedent.path == code.path,
-    }
+    here = "\n".join(code.lines[n] for n in code.commented)
+    cues = {"ditto.alike": likeness(text, here), "ditto.same_file": precedent.path == code.path}
     for intent in intents:
         carried = replace(intent, cues={**intent.cues, **cues})
-        edits = edits_for(intent, there) if text.strip() and intent.action is Action.REWRITE else []
-        # An offer fits only its own lines, but the difference that it makes there may fit these.
-        if pair := next((found for edit in edits[:1] if (found := _difference(there, edit))), None):
-            facts = {**carried.cues, "ditto.fit": edits[0].evidence.get("fit", 1)}
-            yield replace(
-                carried, action=Action.REPLACE, named=pair[0], offered=pair[1], cues=facts
-            )
+        is_offer = intent.action is Action.REWRITE or (
+            intent.action is Action.RENAME and not intent.named
+        )
+        if is_offer and text.strip():
+            fitting = (each for each in _adapted(carried, there, here) if edits_for(each, code))
+            yield from islice(fitting, 1)
         else:
             yield carried
+
+
+def _adapted(intent: Intent, there: Code, here: str) -> Iterator[Intent]:
+    """An offer fits only its own lines, but the difference that it makes there may fit these."""
+    counterparts = _counterparts(there.text[:_MAX_COMPARED], here[:_MAX_COMPARED])
+    offered = _swapped(intent.offered, counterparts)
+    edit = next(iter(edits_for(intent, there)), None)
+    if edit and (pair := _difference(there, edit)):
+        cues = {**intent.cues, "ditto.fit": edit.evidence.get("fit", 1)}
+        action = Action.REPLACE if intent.action is Action.REWRITE else intent.action
+        yield replace(intent, action=action, named=pair[0], offered=pair[1], cues=cues)
+        named, offered = (_swapped(each, counterparts) for each in pair)
+        if offered != pair[1]:
+            yield replace(intent, action=action, named=named, offered=offered, cues=cues)
+        return
+    # What an offer repeats of its own lines must not be pasted into these.
+    repeated = set(_WORD.findall(offered)) & set(_WORD.findall(there.text))
+    if repeated <= set(_WORD.findall(here)):
+        yield replace(intent, offered=offered)
+
+
+def _counterparts(there: str, here: str) -> dict[str, str]:
+    """Each word of those lines in whose place these have another."""
+    old, new = _PIECE.findall(there.strip()), _PIECE.findall(here.strip())
+    changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    pairs = [
+        (old[start], "".join(new[first:last]))
+        for kind, start, end, first, last in changes
+        if kind == "replace" and end - start == 1 == last - first
+    ]
+    return {a: b for a, b in pairs if _WORD.fullmatch(a) and _WORD.fullmatch(b)}
+
+
+def _swapped(text: str, counterparts: Mapping[str, str]) -> str:
+    return _WORD.sub(lambda word: counterparts.get(word[0], word[0]), text)
 
 
 def _difference(code: Code, edit: Edit) -> tuple[str, str] | None:

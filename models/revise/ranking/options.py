@@ -39,7 +39,7 @@ class Slate:
         own = read_comment(self.request.comment, self.code.language)
         if not is_ditto(self.request.comment):
             return own
-        for steps, precedent in enumerate(pointed_back_to(self.request.precedents)):
+        for steps, precedent in enumerate(pointed_back_to(self.request)):
             earlier = read_comment(precedent.comment, self.code.language)
             carried = carried_over(earlier.intents, precedent, self.code)
             intents = tuple(

@@ -10,7 +10,7 @@ import jinja2
 
 from models.chat.protocol import Message
 from models.revise.code.endings import normalised
-from models.revise.comment.ditto import may_lean_on_another, pointed_back_to
+from models.revise.comment.ditto import latest_requests, may_lean_on_another
 from models.revise.history import Example
 from models.revise.line_edits import edits_between
 from models.revise.lines import split_lines
@@ -74,7 +74,7 @@ def _thread(request: Request) -> Iterator[str]:
     first, last = request.start_line, request.end_line
     lines = f"line {first}" if first == last else f"lines {first} to {last}"
     if may_lean_on_another(request.comment[:MAX_COMMENT_CHARACTERS]):
-        yield from map(_precedent, reversed(pointed_back_to(request.precedents)))
+        yield from map(_precedent, latest_requests(request))
     # The newest turns say what is asked now, so the oldest are the ones left out.
     skipped = max(0, len(request.thread) - _MAX_TURNS)
     yield from map(_turn, request.thread[skipped : request.position])
