@@ -1,8 +1,9 @@
-"""`python -m tests.benchmarks.model_answers`: a strong model's answers, through `nitmend suggest`.
+"""`python -m tests.benchmarks.model_answers`: what the bot makes of language models' answers.
 
-`shared` and `own` replay recorded answers from a loopback endpoint. `write` puts our exact prompts
-for some live threads in files, with nothing of what followed, for a model that has no endpoint
-here. `keep` stores its answers as those that `own` replays.
+`shared` and `own` replay a strong model's answers through `nitmend suggest`, from a loopback
+endpoint. `write` puts our exact prompts for some live threads in files, with nothing of what
+followed, for a model that has no endpoint. `keep` stores its answers as those that `own` replays.
+`weak` and `adapter` put GPT-3.5's answers, and the shipped adapter's, through the same decision.
 """
 
 import json
@@ -17,20 +18,28 @@ from collections import defaultdict
 from pathlib import Path
 
 import click
+from platformdirs import user_cache_path
 from scipy.stats import binomtest
 from tokenizers import Tokenizer
 
 import models
+from bot.review.suggester import Suggester
+from bot.settings import Policy
+from eval.datasets import revision
+from eval.datasets.splits import sample
 from eval.live.threads import load
 from eval.recipes.answers import recorded
 from eval.recipes.answers.fit import fit_scorer
-from eval.recipes.answers.samples import stated_cases
-from models.revise.adoption import Fate
+from eval.recipes.answers.samples import WithoutReview, adapter_threads, stated_cases
+from eval.revision.answers import RecordedGpt, tuned_generator
+from models.chat.folder import SHIPPED
+from models.revise.adoption import Fate, fate
 from models.revise.llm.examples.pool import starter_pool
 from models.revise.llm.prompts import structured
 from models.revise.llm.reading.verdict import SCHEMA
 from models.revise.ranking.answers_weights import SCORERS, SHIPPED_WEIGHTS, shipped_scorers
 from models.revise.ranking.ranker import STATED
+from models.revise.reviser import Reviser
 from tests.fakes.openai import FakeOpenAI
 from tests.models.hub import CHAT_MODEL, downloaded
 from tests.support import NITMEND, SHARED
@@ -156,6 +165,39 @@ def own(mirrors, test):
     fixed = len(tokenizer.encode(structured.instructions()))
     click.echo(f"Tokens a call: median {statistics.median(tokens):,.0f}, most {max(tokens):,}")
     click.echo(f"Tokens in the fixed part: {fixed}")
+
+
+def _report_on(name, source, rows):
+    """Each row is a request, and the author's later version of its file."""
+    suggester, edits = Suggester(Reviser(source), Policy()), []
+    for request, later in rows:
+        verdict = suggester.decide(request, regardless=False)
+        if verdict.revised is not None:
+            edits.append((verdict.post, fate(request.source, verdict.revised, later).adopted))
+    posts = [adopted for posted, adopted in edits if posted]
+    click.echo(f"{name}, on {len(rows)} comments")
+    click.echo(f"  Edits: {len(edits)}, of which adopted: {sum(right for _, right in edits)}")
+    click.echo(f"  Posts: {_share(len(posts), len(rows))}")
+    click.echo(f"  Adopted: {_share(sum(posts), len(posts))}")
+
+
+@main.command()
+@click.option("--count", default=1000)
+def weak(count):
+    """Replay GPT-3.5's answers to CodeReviewer's test rows."""
+    rows = sample(revision.for_bot(revision.load(SHARED / "data", "codereviewer-test")), count)
+    _report_on("GPT-3.5", RecordedGpt(rows), [(row.request, row.revised) for row in rows])
+
+
+@main.command()
+@_mirrors
+@click.option("--count", default=400)
+def adapter(mirrors, count):
+    """Set the shipped adapter beside no model, on the threads of `bot-eval rebuild answers`."""
+    rows = [(t.request, t.later) for t in adapter_threads(load(mirrors=mirrors), count)]
+    _report_on("No model", None, rows)
+    shipped = tuned_generator(SHIPPED, user_cache_path("nitmend"))
+    _report_on("The adapter", WithoutReview(shipped), rows)
 
 
 @main.command()

@@ -14,7 +14,7 @@ from eval.revision.answers import RecordedGpt
 from models.chat.protocol import ModelError
 from models.revise.adoption import Fate, fate
 from models.revise.checks import first_fault
-from models.revise.llm.generation import CandidateSource
+from models.revise.llm.generation import CandidateSource, Generation
 from models.revise.llm.reading.replacements import Misfit
 from models.revise.llm.reading.verdict import Verdict
 from models.revise.llm.stating import stated_candidate
@@ -96,17 +96,32 @@ def prompted_cases(data_dir: Path) -> Iterator[Case]:
         yield _case(group, row.request, answers, fate_of, _CHANGED_SHARE)
 
 
+@dataclass(frozen=True)
+class WithoutReview:
+    """The adapter reads none of the review's other parts, and its cache is keyed by request."""
+
+    adapter: CandidateSource
+    searches = True
+
+    def generate(self, request: Request) -> Generation:
+        return self.adapter.generate(replace(request, files={}, precedents=(), changed=None))
+
+
+def adapter_threads(threads: Iterable[LiveThread], count: int) -> list[LiveThread]:
+    """A larger `count` begins with the same threads."""
+    chosen = list(filter(_is_training, threads))
+    random.Random(0).shuffle(chosen)
+    return chosen[:count]
+
+
 def tuned_cases(
     threads: Sequence[LiveThread], adapter: CandidateSource, count: int
 ) -> Iterator[Case]:
-    """The adapter's own answers. A larger `count` begins with the same threads."""
-    chosen = list(filter(_is_training, threads))
-    random.Random(0).shuffle(chosen)
-    for thread in chosen[:count]:
+    """The adapter's own answers."""
+    for thread in adapter_threads(threads, count):
         request = thread.request
         try:
-            # It reads nothing else, and its cache is keyed by the whole request.
-            answers = adapter.generate(replace(request, files={}, precedents=(), changed=None))
+            answers = WithoutReview(adapter).generate(request)
         except ModelError as error:
             if error.unavailable:
                 raise
