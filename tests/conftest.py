@@ -33,6 +33,22 @@ def _no_operator_settings(monkeypatch):
             monkeypatch.delenv(name)
 
 
+class Clock:
+    now = 1.0
+
+    def monotonic(self):
+        return self.now
+
+
+@pytest.fixture(autouse=True)
+def clock(monkeypatch):
+    """The bot's time limits pass only when a test moves this on, however busy the machine is."""
+    stopped = Clock()
+    for module in "guard", "tone":
+        monkeypatch.setattr(f"bot.review.{module}.time", stopped)
+    return stopped
+
+
 @pytest.fixture(autouse=True)
 def faults():
     """The bot survives an exception in one thread, but no test may, unless it clears this list."""

@@ -104,27 +104,29 @@ def test_in_a_backtest(tmp_path, broken_removals):
     assert (figures["silent"], figures["adopted"]) == ({"fault": 1}, 1)
 
 
-def test_a_row_that_passes_its_time_limit_holds_up_no_other(tmp_path, monkeypatch):
+def test_a_row_that_passes_its_time_limit_holds_up_no_other(tmp_path, monkeypatch, clock):
     def endless(self, request, **options):
+        if request.comment == REMOVE:
+            clock.now += 6
         while request.comment == REMOVE:
             time.sleep(0.01)
         return Choice(Proposal(MATCH["revised"], 1.0, "", ""))
 
     monkeypatch.setattr(Reviser, "choose", endless)
     rows = write_json_lines(tmp_path / "rows.jsonl", [MATCH, NO_CHANGE, MATCH])
-    invoke(main, "suggest", "--batch", write_json_lines(tmp_path / "warm-up.jsonl", [MATCH]))
-    monkeypatch.setenv("NITMEND_TIME_LIMIT", "1")
+    monkeypatch.setenv("NITMEND_TIME_LIMIT", "5")
     _, late, answered = json_lines(invoke(main, "suggest", "--batch", rows))
     assert (late["reason"], answered["post"]) == (Reason.TIMED_OUT.value, True)
     result = invoke(bot_eval, "backtest", rows, "--out", tmp_path / "page.html", "--json")
     assert json.loads(result.stdout)["silent"] == {"timed_out": 1}
 
 
-def test_work_that_passes_its_time_limit_is_stopped(caplog):
+def test_work_that_passes_its_time_limit_is_stopped(caplog, clock):
     stopped = threading.Event()
 
     def spin():
         try:
+            clock.now += 1
             while True:
                 pass
         finally:
@@ -135,13 +137,14 @@ def test_work_that_passes_its_time_limit_is_stopped(caplog):
     assert "Gave up on 'shop.py:1'" in caplog.text
 
 
-def test_waiting_for_the_forge_does_not_count_against_the_time_limit():
+def test_waiting_for_the_forge_does_not_count_against_the_time_limit(clock):
     class SlowForge:
         def file(self, path, commit):
-            time.sleep(0.7)
+            clock.now += 60
+            time.sleep(0.1)  # So that the guard looks at the clock meanwhile.
             return b"text"
 
-    assert guarded(lambda: Files(SlowForge()).text("shop.py", "head"), "shop.py:1", 0.5) == "text"
+    assert guarded(lambda: Files(SlowForge()).text("shop.py", "head"), "shop.py:1", 0.01) == "text"
 
 
 def test_a_failing_forge_still_fails_the_run():
