@@ -15,8 +15,20 @@ _OPENING = """\
 
 <!-- `make docs` writes this page. -->
 
-A flag wins over the environment, which wins over `.nitmend.toml`. An unknown key is refused, with
-the nearest valid one.
+To keep Nitmend out of vendored code, and let authors commit by a comment, put this in
+`.nitmend.toml` on your default branch:
+
+```toml
+ignore_paths = ["vendor/", "*.min.js"]
+allow_commit = true
+```
+
+`nitmend doctor REPO` checks the file. A misspelt key is refused, and the message names the nearest
+valid one.
+
+A repository sets what Nitmend does there. The *operator*, who owns the workflow, the CI job or the
+service, sets models, keys and addresses in its environment. Where both set a value, a flag wins over
+the environment, which wins over `.nitmend.toml`.
 
 ## A repository's settings
 
