@@ -4,13 +4,12 @@ They are taken from confusion matrices, a thousand resampled ones at a time. A c
 for each would take minutes for one table. The tests hold these formulas to scikit-learn's values.
 """
 
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.metrics import roc_auc_score
+from scipy.stats import rankdata
 
 from eval.metrics.case import Case
 from eval.metrics.intervals import RESAMPLES, Estimate, bootstrap, from_draws
@@ -92,5 +91,12 @@ def _auc(cases: Sequence[Case], seed: int) -> Estimate | None:
     truth = np.array([[case.truth == label for label in labels] for case in cases])
     beliefs = [case.probabilities or {case.predicted or NO_ANSWER: 1.0} for case in cases]
     scores = np.array([[belief.get(label, 0.0) for label in labels] for belief in beliefs])
-    with warnings.catch_warnings(action="ignore"):  # A resample may lack a class, and gives NaN.
-        return bootstrap(lambda at: roc_auc_score(truth[at], scores[at]), len(cases), seed, 200)
+    with np.errstate(invalid="ignore"):  # A resample may lack a class, and gives NaN.
+        return bootstrap(lambda at: _mean_auc(truth[at], scores[at]), len(cases), seed, 200)
+
+
+def _mean_auc(truth: Array, scores: Array) -> float:
+    """Mann and Whitney's U for each column, as a share of its pairs."""
+    members = truth.sum(0)
+    wins = (rankdata(scores, axis=0) * truth).sum(0) - members * (members + 1) / 2
+    return float(np.mean(wins / (members * (len(truth) - members))))

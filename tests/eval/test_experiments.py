@@ -7,6 +7,7 @@ import pytest
 from eval.cli.main import main
 from eval.experiments import SUMMARIES
 from eval.sentiment.members import MEMBERS
+from models.tone.detectors import senticr
 from tests.bot.driver import RENAME, RENAMED, SOURCE
 from tests.fakes.openai import MODEL, OUT_OF_CREDIT
 from tests.models.tiny_language_model import tiny_language_model
@@ -30,7 +31,8 @@ def test_trials_have_names_of_their_own(name):
     assert len(names) == len(set(names)) > 0
 
 
-def test_sentisead_with_every_kind_of_system(reproduce, tmp_path):
+def test_sentisead_with_every_kind_of_system(reproduce, tmp_path, monkeypatch):
+    monkeypatch.setitem(senticr._BOOSTING, "n_estimators", 10)  # It is fitted once for each fold.
     options = "datasets=app-lin", "folds=0", f"encoder={tiny_encoder(tmp_path / 'encoder')}"
     chosen = "Table 3", "Pooled/RF-B+", "Pooled/Majority, all", "Pooled/bayes", "Pooled/*RoBERTa"
     flags = [f"--set={option}" for option in options] + [f"--only={name}" for name in chosen]

@@ -40,9 +40,11 @@ def test_the_scores_are_those_of_scikit_learn(pairs):
         assert estimate(name, cases_of(pairs)).value == pytest.approx(value), name
 
 
-def test_auc_is_each_class_against_the_rest():
+@pytest.mark.parametrize("ties", [False, True])
+def test_auc_is_each_class_against_the_rest(ties):
     random = np.random.default_rng(0)
     truth, shares = random.choice(SENTIMENTS, 60), random.dirichlet([1, 1, 1], 60)
+    shares = shares[random.integers(5, size=60)] if ties else shares
     beliefs = [dict(zip(SENTIMENTS, row, strict=True)) for row in shares]
     cases = [Case("", t, "neutral", probabilities=b) for t, b in zip(truth, beliefs, strict=True)]
     expected = metrics.roc_auc_score(truth, shares, multi_class="ovr")
