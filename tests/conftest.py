@@ -39,6 +39,9 @@ class Clock:
     def monotonic(self):
         return self.now
 
+    def sleep(self, seconds):
+        self.now += seconds
+
 
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):

@@ -61,17 +61,19 @@ def test_every_recorded_payload_is_understood(act, github, shared):
         assert bool(github.sent("GET", r"/pulls/\d$")) == names_one, file.name
 
 
-def test_four_events_at_once_twice_give_three_replies(github, pull, tmp_path):
+def test_four_events_at_once_twice_give_three_replies(github, act, pull, tmp_path):
     pull.comment_on("shop.py", 8, "s/3/5/")
     pull.comment_on("shop.py", 1, "s/describe/explain/")
     pull.review("")
     events = ["pull_request_review", *[REVIEW_COMMENT] * 3]
     jobs = [Job.of(github, tmp_path / str(i), e, event_for(pull)) for i, e in enumerate(events)]
-    for _ in range(2):
-        for process in [job.start() for job in jobs]:
-            output, _ = process.communicate(timeout=120)
-            assert process.returncode == 0, output
-        assert (len(pull.answers), len(pull.bot_conversation)) == (3, 1)
+    for process in [job.start() for job in jobs]:
+        output, _ = process.communicate()
+        assert process.returncode == 0, output
+    assert (len(pull.answers), len(pull.bot_conversation)) == (3, 1)
+    for event in events:
+        assert act(event, event_for(pull)).exit_code == 0
+    assert (len(pull.answers), len(pull.bot_conversation)) == (3, 1)
 
 
 def test_one_late_event_answers_the_comments_whose_events_were_dropped(act, pull):

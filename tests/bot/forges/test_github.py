@@ -53,12 +53,13 @@ def test_a_reply_that_stays_throttled_is_sent_by_the_next_run(github, pull):
     assert applied(pull) == [REMOVED]
 
 
-def test_writes_keep_their_distance_and_their_number_a_minute(github):
-    pace, times = Pace(github.wait, gap=1, comments=40, within=30), []
+def test_writes_keep_their_distance_and_their_number_a_minute(clock, monkeypatch):
+    monkeypatch.setattr("bot.forges.pace.time", clock)
+    pace, times = Pace(clock.sleep, gap=1, comments=40, within=30), []
     for _ in range(5):
         with pace.write(comments=20):
-            times.append(github.now())
-    assert [round(time - times[0]) for time in times] == [0, 1, 31, 32, 62]
+            times.append(clock.now)
+    assert [time - times[0] for time in times] == [0, 1, 31, 32, 62]
 
 
 @pytest.mark.parametrize("lines", [[7], [7, 7]])

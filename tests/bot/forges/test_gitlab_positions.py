@@ -13,7 +13,7 @@ from models.revise.lines import Span
 from tests.bot.driver import NEEDS_MODEL, REMOVE, REMOVED, ROUNDED, SOURCE, codes
 from tests.bot.forges.driver import applied, opened, run
 from tests.fakes import git
-from tests.fakes.openai import fenced
+from tests.fakes.openai import edit, fenced
 
 PATH = "shop.py"
 NUMBERED = "".join(f"step({n})\n" for n in range(1, 301))
@@ -69,11 +69,12 @@ def test_a_range_that_a_script_tied_to_its_first_line_covers_nothing_above(gitla
 
 
 @pytest.mark.parametrize(("length", "one_click"), [(101, True), (102, False), (150, False)])
-def test_no_offset_is_so_large_that_gitlab_would_clamp_it(gitlab, length, one_click):
+def test_no_offset_is_so_large_that_gitlab_would_clamp_it(gitlab, model, length, one_click):
+    """By a model, since no built-in edit removes so many lines."""
     pull = gitlab.open_pull({PATH: NUMBERED})
-    root = pull.comment_on(PATH, 10 + length, DELETE, start=11)
-    pull.reply(root, "/nitmend")
-    run(pull)
+    pull.comment_on(PATH, 10 + length, DELETE, start=11)
+    model.default = edit("".join(f"step({n})\n" for n in range(11, 11 + length)), "", line=11)
+    assert codes(run(pull, model=model)) == ["suggest"]
     [answer] = pull.answers
     assert bool(git.suggestion_blocks(answer["body"])) == one_click
     assert not one_click or applied(pull) == [without(NUMBERED, 11, 10 + length)]

@@ -56,11 +56,14 @@ class TestAttempts:
         with pytest.raises(JobFailed, match="down"):
             runner.run(current)
 
-    def test_a_rate_limit_holds_back_that_forges_other_jobs_at_no_cost_to_them(self):
+    def test_a_rate_limit_holds_back_that_forges_other_jobs_at_no_cost(self, clock, monkeypatch):
+        clock.time = time.time
+        monkeypatch.setattr("bot.service.attempts.time", clock)
         runner = attempts(Unavailable("limited", retry_after=900), Report("url", False))
         assert runner.run(job()).delay == 900
+        clock.sleep(100)
         deferred = runner.run(job(2))
-        assert (deferred.job.attempt, deferred.delay > 890) == (1, True)
+        assert (deferred.job.attempt, int(deferred.delay)) == (1, 800)
         assert runner.run(job(forge="github")) is None
 
     def test_a_rate_limit_costs_no_attempt_during_the_first_day(self):
