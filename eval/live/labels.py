@@ -11,6 +11,6 @@ from eval.live.threads import LiveThread
 def labelled(path: Path, threads: Iterable[LiveThread]) -> Iterator[tuple[LiveThread, Any]]:
     """Each record of `answers.jsonl` or `audit.jsonl` that is about one of the threads."""
     by_key = {thread.key: thread for thread in threads}
-    for record in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+    for record in map(json.loads, filter(bytes.strip, path.read_bytes().splitlines())):
         if thread := by_key.get((record["project"], record["change"], record["uuid"])):
             yield thread, record

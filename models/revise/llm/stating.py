@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import jinja2
 
-from models.chat.protocol import Answer, Message
+from models.chat.protocol import Answer, Declined, Message, ModelError
 from models.revise.llm.generation import Generation
 from models.revise.llm.generator import Generator, repair_request
 from models.revise.llm.prompts import structured
@@ -54,11 +54,17 @@ class StatingGenerator(Generator):
             answer = self.model.complete(messages, max_tokens=question.max_tokens, schema=SCHEMA)
             return answer, read_verdict(answer.text)
 
-        answer, verdict = ask(question.messages)
+        try:
+            answer, verdict = ask(question.messages)
+        except ModelError as error:
+            if error.unavailable or isinstance(error, Declined) or self.conduct.objects:
+                raise
+            # A weak model rambles until it is cut off, or has no room for this prompt.
+            answer, verdict = Answer("", error.tokens), None
         self.conduct.note(verdict)
 
         def again(fault: str) -> Generation:
-            if verdict is None and not self.conduct.objects:
+            if verdict is None and not (answer.text and self.conduct.objects):
                 return Generator.generate(self, request)
             mended, second = ask(
                 repair_request(question.messages, answer, fault, structured.REMINDER)

@@ -26,7 +26,7 @@ def endpoint():
 
         def is_up():
             assert server.poll() is None
-            with suppress(requests.ConnectionError):
+            with suppress(requests.RequestException):
                 return requests.get(f"http://127.0.0.1:{port}/health", timeout=5).ok
 
         try:
@@ -38,9 +38,9 @@ def endpoint():
 
 def test_it_gets_an_answer_and_its_cost(endpoint):
     question = Message("user", "What is the capital of France? Answer in one sentence.")
-    answer = endpoint.complete([question], max_tokens=80)
+    answer = endpoint.complete([question], max_tokens=20)
     assert "Paris" in answer.text
-    assert 20 < answer.tokens < 150
+    assert 20 < answer.tokens < 100
 
 
 def test_a_cut_off_answer_is_not_used(endpoint):

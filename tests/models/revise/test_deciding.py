@@ -145,6 +145,16 @@ def test_a_model_that_cannot_write_the_object_falls_back_to_the_papers_prompt(mo
     assert ["needs_author" in prompt for prompt in model.prompts] == [True, False] * 3 + [False] * 2
 
 
+def test_a_model_that_rambles_until_it_is_cut_off_falls_back_too(model):
+    rambling = Reply("The cart is a cart. " * 300, finish_reason="length")
+    model.default = lambda body: rambling if "needs_author" in str(body) else fenced(NEW)
+    reviser = reviser_for(model)
+    choices = [reviser.choose(GUARD) for _ in range(4)]
+    assert {(c.proposal.revised, c.setup) for c in choices} == {(GUARDED, "prompted")}
+    assert choices[0].proposal.tokens > choices[3].proposal.tokens
+    assert ["needs_author" in prompt for prompt in model.prompts[-2:]] == [False, False]
+
+
 def test_a_model_that_has_written_the_object_is_asked_to_mend_a_broken_one(model):
     model.script(refusal(), edit(OLD, NEW)[:-9], edit(OLD, NEW))
     reviser = reviser_for(model)
