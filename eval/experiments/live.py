@@ -22,6 +22,7 @@ from eval.runs.context import Context
 from eval.runs.errors import NotRun
 from eval.runs.experiment import Experiment, Option, Outcome, Trial
 from models.errors import NitmendError
+from models.revise.comment.ditto import is_ditto
 
 SAMPLE_SIZE = 5000
 _METRICS = ("posts", "adopted", "exact")
@@ -134,10 +135,9 @@ def _group(answers: _Answers, name: str, by: Grouping, group: str, context: Cont
 
 def _dittos(answers: _Answers, name: str, context: Context) -> Outcome:
     """Its posts are a share of all threads, so they are the points that dittos add."""
-    if context.model:
-        raise NotRun("dittos are counted only with no language model")
     found = answers.of_set(name, context)
-    return Outcome([replace(a.case, posted=a.case.posted and a.is_ditto) for a in found])
+    dittos = [a.case.posted and is_ditto(a.thread.row.comment) for a in found]
+    return Outcome([replace(a.case, posted=ditto) for a, ditto in zip(found, dittos, strict=True)])
 
 
 def _audit(answers: _Answers, label: str, is_test: bool, context: Context) -> Outcome:

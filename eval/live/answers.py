@@ -21,8 +21,6 @@ class Answer:
     case: Case
     """It has a confidence only where the threshold alone decides whether it is posted."""
     revised_sha1: str = ""
-    is_ditto: bool = False
-    """It would have no such answer without the reviewer's earlier comments."""
 
 
 def answer(thread: LiveThread, suggester: Suggester) -> Answer:
@@ -42,12 +40,7 @@ def answer(thread: LiveThread, suggester: Suggester) -> Answer:
         posted=verdict.post,
         fate=thread.fate(verdict.revised),
     )
-    is_ditto = False
-    # A model would be paid twice, and might differ by chance.
-    if request.precedents and not suggester.has_model:
-        alone = suggester.decide(replace(request, precedents=()), regardless=False)
-        is_ditto = alone.revised != verdict.revised
-    return Answer(thread, case, hashlib.sha1(verdict.revised.encode()).hexdigest(), is_ditto)
+    return Answer(thread, case, hashlib.sha1(verdict.revised.encode()).hexdigest())
 
 
 def with_thresholds_refitted(answers: Sequence[Answer]) -> Iterator[Answer]:
