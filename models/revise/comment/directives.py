@@ -74,7 +74,8 @@ def directives(sentence: str, markup: Markup) -> list[Intent]:
         skipped = _lead_length(sentence) if anchored else 0
         for shift in dict.fromkeys((0, skipped)):
             for match in pattern.finditer(sentence[shift:]):
-                start, end = match.start() + shift, match.end() + shift
+                start = match.start("old" if phrasing.name == "arrow" else 0) + shift
+                end = match.end() + shift
                 if any(first <= start < last for first, last in taken):
                     continue
                 if intents := list(_intents(phrasing, match, shift, sentence, markup)):

@@ -30,6 +30,9 @@ _ADDITIVE = re.compile(r"(?i)\b(?:as well|also|too|in addition|both|another|some
 _UNSURE = re.compile(
     r"(?i)\b(?:something (?:like|similar|else)|or (?:so|similar|smth)|not sure|e\.g|etc|wonder)\b"
 )
+_REVERTS = re.compile(
+    r"(?i)\b(?:revert|undo|restore|(?:unrelated|irrelevant|format\w*) (?:\w+ )?(?:change|edit)s?)\b"
+)
 _MAX_INTENTS = 24
 
 
@@ -109,7 +112,7 @@ def read_comment(comment: str, language: Language | None = None) -> Reading:
             "everywhere": everywhere,
             "optional": _OPTIONAL.search(prose) is not None,
             "additive": _ADDITIVE.search(prose) is not None,
-            "reverts": re.search(r"(?i)\b(?:revert|undo|restore)\b", prose) is not None,
+            "reverts": _REVERTS.search(prose) is not None,
             "unsure": len(_UNSURE.findall(prose)),
         },
         _objection(prose, stances, refuses=refuses and not instructed),

@@ -179,9 +179,22 @@ def _comment(
         )
 
 
+def _edges(lines: range) -> tuple[int, int, int, int]:
+    return lines.start - 1, lines.start, lines.stop - 1, lines.stop
+
+
+def _runs_into(line: str, following: str) -> bool:
+    """Whether a sentence goes on from one line of prose to the next."""
+    return bool(re.search(r"\w \S*[\w,]$", line) and re.match(r"[a-z]+[ ,.]", following))
+
+
 def _units(code: Code, lines: range, facts: dict[str, float]) -> Iterator[Edit]:
     if code.language.prose and code.lines[lines[-1]].startswith("#"):
         return  # A heading goes with its section, or not at all.
+    if code.language.prose:
+        edges = (code.lines[n] if 0 <= n < len(code.lines) else "" for n in _edges(lines))
+        above, first, last, below = (each.strip() for each in edges)
+        facts = facts | {"cuts_sentence": _runs_into(above, first) or _runs_into(last, below)}
     if all(code.is_blank(n) for n in lines):
         yield Edit([code.replace_lines(lines)], "space.blank", "removes the blank line", facts)
     elif splices := removal(code, lines):

@@ -57,7 +57,7 @@ def _placed(intent: Intent, code: Code, offered: str, facts: dict[str, float]) -
             code.zones[i] for i in code.tokens_on(code.commented)
         ):
             return
-    offered = offered.strip()
+    offered = _without_open_ends(code, offered.strip())
     if _NUMBER.fullmatch(offered):
         yield from new_number(code, offered, facts)
         return
@@ -81,6 +81,14 @@ def _placed(intent: Intent, code: Code, offered: str, facts: dict[str, float]) -
         if quoting != Quoting.WORDS or offered.endswith(";") or offered[0] == "@":
             yield from insert.new_lines(code, offered, "", facts)
     yield from values
+
+
+def _without_open_ends(code: Code, offered: str) -> str:
+    """Dots at either end stand for the words that stay, unless the lines have such dots."""
+    there = code.text[slice(*code.commented_offsets)]
+    if not re.search(r"\.\.\.\W*$", there, re.M):
+        offered = re.sub(r"(?<=\w) ?(?:\.{3,5}|…)$", "", offered)
+    return offered if "..." in there else re.sub(r"^(?:\.{3,5}|…) ?(?=\w)", "", offered)
 
 
 def _as_value(intent: Intent, code: Code, offered: str, facts: dict[str, float]) -> Iterator[Edit]:

@@ -24,7 +24,7 @@ def without(code: Code, span: range) -> Iterator[tuple[str, list[Splice]]]:
             item = _item_around(code, range(span.start - 1, span.stop + 1))
             yield from [("item", [item])] if item else []
         elif after != ":":
-            yield "text", [code.remove(span)]
+            yield "text", _without_words(code, span)
     elif (before, after) == ("{", "}"):
         return
     elif after in _MEMBER and before not in _MEMBER:
@@ -53,6 +53,15 @@ def without(code: Code, span: range) -> Iterator[tuple[str, list[Splice]]]:
             or code.language.grammar == ""
         ):
             yield "tokens", [code.remove(span)]
+
+
+def _without_words(code: Code, span: range) -> list[Splice]:
+    """A sentence that loses its first words still starts with a capital."""
+    cut, following = code.remove(span), code.token(span.stop)
+    opens = code.tokens[span.start].istitle() and not is_word(code.token(span.start - 1))
+    if opens and following.isalpha() and following.islower() and code.zones[span.stop]:
+        return [cut, code.replace(span.stop, following.capitalize())]
+    return [cut]
 
 
 def _without_call(code: Code, name: range, closer: int) -> Iterator[tuple[str, list[Splice]]]:

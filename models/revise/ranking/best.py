@@ -8,7 +8,13 @@ from models.revise.checks.verdicts import OF_FORM
 from models.revise.comment.learned import buckets, intent_buckets
 from models.revise.comment.reader import with_guess
 from models.revise.ranking import explanation
-from models.revise.ranking.doubts import UNSURE, doubt_about, is_wild_guess, settled
+from models.revise.ranking.doubts import (
+    UNSURE,
+    doubt_about,
+    is_wild_guess,
+    settled,
+    without_overruled,
+)
 from models.revise.ranking.options import Option, Slate
 from models.revise.ranking.parts import Ranked, with_other_parts
 from models.revise.ranking.scorer import Scorer, as_read, shipped_scorer
@@ -66,7 +72,7 @@ def best_edit(request: Request, scorer: Scorer | None = None) -> Scored | NoEdit
 
 def _ranked(slate: Slate, scorer: Scorer) -> Ranked:
     reading = slate.reading
-    options = [] if reading.objection else slate.options(with_guess(reading))
+    options = [] if reading.objection else without_overruled(slate.options(with_guess(reading)))
     if not options:
         return []
     words = buckets(reading.terms)

@@ -1,6 +1,6 @@
 """What overrules the trees: a doubt keeps an edit unposted, and a plain instruction posts it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from models.revise.comment.intents import Action, Firmness
 from models.revise.ranking.options import Option
@@ -17,6 +17,22 @@ _OBJECTED = -0.6
 _PLAIN_WORDS, _TERSE_WORDS = 20, 8
 _OWN_PLACE = ("word", "wording", "code", "lines")
 """These operators have to find the place themselves, so only the trees can vouch for them."""
+
+
+def without_overruled(options: Sequence[Option]) -> list[Option]:
+    """The dictionary has no say about a word that the reviewer corrected."""
+    told = [
+        splice
+        for option in options
+        if any(each.action is Action.REPLACE and each.clear for each in option.makers)
+        for splice in option.edit.splices
+    ]
+    return [
+        option
+        for option in options
+        if any(each.action is not Action.RESPELL for each in option.makers)
+        or not any(a.start < b.end and b.start < a.end for a in option.edit.splices for b in told)
+    ]
 
 
 def doubt_about(option: Option) -> str:

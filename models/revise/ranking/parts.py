@@ -8,6 +8,7 @@ from models.revise.comment.intents import Action, Firmness, Intent
 from models.revise.operators.analogy import spread
 from models.revise.operators.edit import Edit
 from models.revise.ranking.options import Option, Slate
+from models.revise.ranking.summaries import summarised
 
 Ranked = Sequence[tuple[Option, float]]
 """Options with their scores, best first."""
@@ -50,7 +51,8 @@ def with_other_parts(slate: Slate, option: Option, ranked: Ranked) -> Answer:
     if overlap(splice for edit in edits for splice in edit.splices):
         edits = [each.edit for each in chosen]
     doubt = "the comment asks for more than this edit does" if undone else ""
-    return Answer(_joined(edits), tuple(each.intent for each in chosen), doubt)
+    whole = _joined([summarised(slate.code, each) for each in edits])
+    return Answer(whole, tuple(each.intent for each in chosen), doubt)
 
 
 def _instructions(intents: Sequence[Intent]) -> list[tuple[int, float]]:

@@ -8,18 +8,23 @@ from collections.abc import Callable
 from models.revise.ranking.features import Features
 
 _ALIKE = 0.55
+_SLIP = 2
 _WHOLE_SENTENCE = 5
 
 
 def _word(facts: Features) -> bool:
-    if facts.get("edit.misspelt") or facts.get("edit.kin") or facts["evident"]:
+    if facts["evident"]:
         return False
+    if facts.get("edit.kin"):
+        return facts.get("edit.places", 1) > 1
+    if facts.get("edit.misspelt"):
+        return bool(facts.get("edit.present")) and facts["edit.distance"] > _SLIP
     in_code = not facts["zone"]
     return (
         bool(facts.get("edit.present"))
         or facts["edit.fit"] < _ALIKE
         or (in_code and not facts.get("edit.new_known") and "callee.fits" not in facts)
-        or (bool(facts.get("edit.in_name")) and facts["edit.fit"] < 0.8)
+        or (bool(facts.get("edit.in_name")) and (facts["edit.fit"] < 0.8 or not in_code))
     )
 
 
@@ -39,6 +44,11 @@ def _aligned(facts: Features) -> bool:
     )
 
 
+def _code(facts: Features) -> bool:
+    """With no grammar, nothing would notice a line that has lost its shape."""
+    return _aligned(facts) or (not facts["has_grammar"] and facts["lines"] > 1)
+
+
 def _number(facts: Features) -> bool:
     return facts["edit.choices"] > 1 or facts["edit.places"] > 1
 
@@ -46,7 +56,7 @@ def _number(facts: Features) -> bool:
 UNCLEAR: dict[str, Callable[[Features], bool]] = {
     "word": _word,
     "wording": _aligned,
-    "code": _aligned,
+    "code": _code,
     "number": _number,
     "remove": lambda facts: bool(facts.get("edit.cuts_sentence") or facts.get("edit.padded")),
     "trim.item": lambda facts: bool(facts.get("edit.in_call")),
