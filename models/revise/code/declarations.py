@@ -13,6 +13,9 @@ from models.revise.code.variables import Variable, declared_places
 from models.revise.languages.schema import Sort
 
 _ASSIGNS = re.compile(r"\s*(?:(?:[-+*/%|&^]|<<|>>|\?\?|\|\|)?=(?![=>])|\+\+|--)")
+_LONE_CONSTRUCTOR = re.compile(
+    r"\s*((?:@\w+\s+){0,4}(?:(?:public|protected|private) )?(?P<name>[A-Z]\w*)) ?\([^;]{0,2000}?\{"
+)
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,16 @@ def declarations_at(code: Code, lines: range) -> list[Declaration]:
 
 
 def _constructors(code: Code, lines: range) -> Iterator[Declaration]:
-    """They declare no name of their own."""
+    """They declare no name of their own, and no grammar knows one that is cut from its class."""
+    cut_out = _LONE_CONSTRUCTOR.match(code.skeleton) if code.language.frames else None
+    if (
+        cut_out
+        and code.line_at(cut_out.start("name")) in lines
+        and code.root
+        and code.root.has_error
+    ):
+        yield Declaration(cut_out["name"], "constructor", cut_out.start(1), *cut_out.span("name"))
+        return
     for node in nodes_on(code, lines) if code.language.scopes else ():
         name = node.child_by_field_name("name") if "constructor_" in node.type else None
         if name and code.line_at(name.start_byte) in lines:

@@ -35,7 +35,7 @@ _CONDITION = re.compile(
 )
 _ALTERNATIVE = re.compile(r"(?i)\bor\b(?! (?:so|something|similar|not|whatever)\b)")
 _OR_ELSE = re.compile(r"(?i)\W{0,3}or (?!so\b|something|similar|not\b|whatever|smth|the like)")
-_AND_MORE = re.compile(rf",? (?:and|&) {MARK}\W*(?:$|[a-z])")
+_AND_MORE = re.compile(rf",? (?:and|&) {MARK}(?! (?:to|as) {MARK})\W*(?:$|[a-z])")
 _NOT_THESE = re.compile(r" \(\)| of\b")
 _TYPE_NAME = r"(?:long|short|byte|char|double|float|bool(?:ean)?|u?int\w*|(?-i:[A-Z]\w+))"
 _HEDGE = re.compile(
@@ -123,6 +123,7 @@ def _is_specific(phrasing: Phrasing) -> bool:
         "should-be",
         "should-it-be",
         "add-modifier",
+        "keyword",
     )
 
 
@@ -180,6 +181,8 @@ def _intents(
         offer = markup.snippet(_without_grounds(groups["new"].strip(), old))
     elif re.search(ARROW, groups.get("new", "")):
         return
+    if phrasing.name == "never-thrown":
+        target = Target(thing="throws")
     cues = {
         f"phrasing.{phrasing.name}": 1.0,
         "unread_before": len(unread.split()),

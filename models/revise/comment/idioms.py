@@ -11,7 +11,7 @@ _NEEDLESS = (
     r"|pointless|extraneous|spurious"
 )
 _GONE = r"removed|dropped|omitted|deleted|skipped|avoided|left out|go(?: away)?\b"
-_WORD = r"[^\s,;:!?]*[^\s,;:.!?] "
+_WORD = r"[^\s,;:!?]*[^\s,;:.!?-] "
 _FILLER = rf"(?:(?!(?:and|but|just|so|missing|please)\b){_WORD})"
 _REJECTS_BEFORE = re.compile(
     rf"(?:(?:\b(?:no|not|never|avoid(?:ing)?)|n'?t) {_FILLER}{{0,5}}"

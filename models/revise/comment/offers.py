@@ -7,7 +7,7 @@ from dataclasses import replace
 from models.revise.comment.intents import Action, Intent
 from models.revise.comment.learned import ngrams, terms_around
 from models.revise.comment.markup import MARK, Markup, Quoting
-from models.revise.comment.vocabulary import LABEL
+from models.revise.comment.vocabulary import LABEL, MODIFIER
 
 _LABEL = re.compile(rf"(?i)^(?:{LABEL}(?![\w'-])[ ,:;.!-]*+\s*+){{0,3}}")
 _TALK = re.compile(
@@ -37,6 +37,12 @@ _BELITTLES = re.compile(
 )
 _NUMBER = r"(?<![\w.#+-])(?:20\d\d ?[-–] ?20\d\d|v?\d+(?:\.\d+)*)(?!\w|[.-]\w)"
 _REFERENCE = re.compile(r"(?i)\b(?:lines?|l|ps|patch ?set|patch|step|item|bug|issue|and)[ #]*$")
+_PARTS = {
+    "throws": re.compile(r"\bthrow|exception"),
+    "cast": re.compile(r"\bcast"),
+    "null check": re.compile(r"\bnull\b"),
+    "parentheses": re.compile(r"\bpar[ae]n(?:s|th)|brackets"),
+}
 _MAX_LINES = 12
 
 
@@ -99,3 +105,15 @@ def mentions(sentence: str, markup: Markup) -> Iterator[Intent]:
         if belittled and snippet.quoting not in (Quoting.BLOCK, Quoting.WORDS):
             doubt = {"shape.mention": 1.0, "named_quoted": 1.0, "doubts": 1.0}
             yield replace(mention, action=Action.REMOVE, named=snippet.text, cues=doubt)
+
+
+def topics(sentence: str) -> Iterator[Intent]:
+    """A modifier or a part that is only talked about may be meant to come or to go."""
+    guess = Intent(Action.REMOVE, part=(0, -1), cues={"shape.topic": 1.0})
+    sentence = re.sub(r"\bsynchroni[sz]\w+|thread[ -]safe", "synchronized", sentence.lower())
+    for word in list(dict.fromkeys(re.findall(rf"\b{MODIFIER}", sentence)))[:2]:
+        offered = re.sub(r"package.\w+", "package-private", word)
+        yield replace(guess, action=Action.DROP_MODIFIER, offered=offered)
+        yield replace(guess, action=Action.ADD_MODIFIER, offered=offered)
+    for part, said in _PARTS.items():
+        yield from [replace(guess, thing=part)] * bool(said.search(sentence))

@@ -36,7 +36,7 @@ _END = rf"(?={FILLER}(?:[ .?!]*$|{REASON}| and |\? ))"
 _WORDS = r"[^,;?!]{1,120}?"
 _OLD = rf"(?P<old>{_WORDS})"
 _NEW = (
-    r"(?::| -+(?= ))? ?(?:(?:just|simply|something like|e\.g\.?|say|like|the word|the name"
+    r"(?: ?:| -+(?= ))? ?(?:(?:just|simply|something like|e\.g\.?|say|like|the word|the name"
     r"|the constant)[,:]? )*"
     rf"(?P<new>(?:(?:an?|the) )?{MARK}(?= (?:[a-z]|$))|.{{1,300}}?{_END})"
 )
@@ -130,6 +130,13 @@ PHRASINGS = (
     Phrasing("make-modifier", A.ADD_MODIFIER, r"mak|mark|declar",
              rf"(?:mak(?:e|ing)|mark(?:ing)?|declar(?:e|ing)) (?:{_OLD} )??(?:as "
              rf"|be )?{_MODIFIERS}"),
+    Phrasing("to-modifier", A.ADD_MODIFIER, r"\b(?:to|as)\b",
+             r"(?:set|(?:be )?(?:chang|reduc|restrict|lower)(?:e|ed|ing)?)(?: it| this)?"
+             rf"(?: (?:the )?(?:visibility|access|scope))? (?:to|as) {_MODIFIERS}"
+             rf"(?: (?:access|visibility|scope))?{_END}", subject=True),
+    Phrasing("default-access", A.ADD_MODIFIER, r"default|package",
+             r"(?:use |be )?(?:default|package)(?: level)? (?:access|visibility|scope)"
+             rf"(?: (?:is enough|suffices|would do))?{_END}", offers="package-private"),
     Phrasing("no-modifier", A.DROP_MODIFIER, r"n't|not|no |why",
              r"(?:(?:should|must|need)(?: not|n't)|(?:does|do)(?: not|n't) (?:need|have) to"
              rf"|no need to|no reason to)(?: be| make (?:it|this))? {_MODIFIERS}", subject=True),
@@ -198,6 +205,9 @@ PHRASINGS = (
              r"(?: (?:it|this))?(?: (?:to|with|as|by)|(?=:))|make (?:this|it)|just do|go with"
              r"|(?:just|simply|why not|maybe|perhaps|suggest)(?! (?:we|you|use|do|add|call|a|to)\b)"
              rf"|something like)\b|^{ARROW}){_NEW}"),
+    Phrasing("keyword", A.REWRITE, r"catch|throw|rais|return",
+             r"(?:be )?(?:catch(?:ing)?|throw(?:ing)?|rais(?:e|ing)|return(?:ing)?) (?:an? )?"
+             rf"(?P<new>{MARK}|true|false|null|(?-i:Exception|Throwable)){_END}"),
     Phrasing("this-instead", A.REWRITE, r"instead",
              rf"[a-z]+ (?:an? |the )?(?P<new>{MARK})(?: here)? instead\b(?! of)"),
     Phrasing("is-better", A.REWRITE, r"better|clearer|simpler|cleaner|enough|more|suffic|fine",
@@ -221,14 +231,17 @@ PHRASINGS = (
              r"|just)){0,2} )?"
              rf"(?:{_NEEDLESS}|(?:isn'?t|aren'?t|doesn'?t (?:seem|appear) to be) (?:really )?"
              rf"(?:needed|necessary|used|required))(?: anywhere)?{_END}", subject=True),
+    Phrasing("never-thrown", A.REMOVE, r"throw",
+             r"(?:never|not|n't) (?:\w+ )?thrown?\b(?: (?:an? |any |this )?\S+)?" + _END,
+             subject=True),
     Phrasing("not-think-needed", A.REMOVE, r"think|believe",
              rf"(?:i )?(?:don'?t|do not) (?:think|believe) (?:that )?{_OLD}(?: is| are|'s) "
              r"(?:really )?"
              r"(?:needed|necessary|required|used)\b"),
     Phrasing("extra", A.REMOVE, r"unused|unne|redund|dupl|left|stray|extra|spurious|superf|unwant"
-             r"|useless|commented|debug",
+             r"|useless|commented|debug|double",
              r"(?:(?:unused|unnecessary|unneeded|redundant|duplicated?|leftover|stray|extra"
-             r"|extraneous|spurious|superfluous|unwanted|useless) "
+             r"|extraneous|spurious|superfluous|unwanted|useless|double(?= semi| par)) "
              rf"|(?=(?:commented(?:[ -]out)?|debug) (?:code|line|print))){_OLD}{_END}"),
     Phrasing("no-such", A.REMOVE, r"no |avoid|without",
              rf"(?:no|avoid|without) (?:the )?(?P<old>{MARK}|{_SIGN}|spaces?|quotes"

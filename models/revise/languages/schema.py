@@ -301,7 +301,10 @@ class Idiom(Table):
     unwanted: str = NEVER
     """Or what it turns down, as in "no braces"."""
     rewrites: tuple[Rewrite, ...] = ()
-    procedure: Literal["", "add braces", "drop braces", "drop else", "inline", "interpolate"] = ""
+    procedure: Literal[
+        "", "add braces", "drop braces", "drop else", "import by name", "import statically",
+        "inline", "interpolate", "pass exception",
+    ] = ""  # fmt: skip
     """For what no pattern can say."""
     template: tuple[str, str] = ("", "")
     """For `interpolate`: a string, then a hole in it, each with `%s` for its content."""

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from tree_sitter import Node
 
 from models.revise.code.patterns import Captures, captures_of, filled, in_place_of, nodes_on
-from models.revise.code.source import Code
+from models.revise.code.source import NAME, Code
 from models.revise.code.splices import Splice, difference, overlap
 from models.revise.code.trees import fills, path_to
 from models.revise.code.zones import Zone
 from models.revise.comment.intents import Action, Intent
 from models.revise.languages.schema import Idiom, Rewrite
-from models.revise.operators import idioms_blocks, idioms_inline, idioms_strings
+from models.revise.operators import idioms_blocks, idioms_inline, idioms_java, idioms_strings
 from models.revise.operators.edit import Edit
 
 Site = list[Splice]
@@ -21,6 +21,9 @@ _PROCEDURES: dict[str, Callable[[Code, range, Idiom], Iterator[Site]]] = {
     "add braces": idioms_blocks.add_braces,
     "drop braces": idioms_blocks.drop_braces,
     "drop else": idioms_blocks.drop_else,
+    "import by name": idioms_java.import_by_name,
+    "import statically": idioms_java.import_statically,
+    "pass exception": idioms_java.pass_exception,
     "inline": idioms_inline.inline,
     "interpolate": idioms_strings.interpolate,
 }
@@ -38,6 +41,8 @@ def carry_out(intent: Intent, code: Code) -> Iterator[Edit]:
     lines, distance = (code.commented, 0) if on_lines else (beside, 1)
     if not (sites := on_lines or _sites(code, idiom, [beside])):
         return
+    if idiom.procedure.startswith("import"):
+        sites = [each for each in sites if _is_named(code, each[0], intent.named)] or sites
     if intent.everywhere and code.changed:
         sites = _sites(code, idiom, [lines, *code.changed]) or sites
     evidence = {f"idiom.{intent.offered}": 1.0, "distance": distance, "sites": len(sites)}
@@ -45,6 +50,11 @@ def carry_out(intent: Intent, code: Code) -> Iterator[Edit]:
     alike = len({code.text[start:end] for site in sites for start, end, _ in site}) == 1
     for site in sites if 1 < len(sites) <= 4 and not (intent.everywhere or alike) else ():
         yield Edit(site, "idiom", idiom.summary, {**evidence, "sites": 1, "rivals": len(sites) - 1})
+
+
+def _is_named(code: Code, qualifier: Splice, named: str) -> bool:
+    name = NAME.match(code.text, qualifier.end)
+    return name is not None and name[0] in NAME.findall(named)
 
 
 def _sites(code: Code, idiom: Idiom, places: list[range]) -> list[Site]:

@@ -18,7 +18,7 @@ _SORTS: dict[str, tuple[Sort, ...]] = {
     "parameter": ("parameter",),
     "argument": ("parameter",),
     "method": ("method", "function"),
-    "function": ("method", "function"),
+    "function": ("method", "function", "constructor"),
     "constructor": ("constructor",),
     "field": ("field",),
     "variable": ("local", "field", "global"),

@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 
 from models.revise.code.cuts import removal, unwrapped, without_lines
 from models.revise.code.names import declared_on
 from models.revise.code.source import Code
 from models.revise.code.splices import Splice
-from models.revise.comment.intents import Intent
+from models.revise.comment.intents import Action, Intent
+from models.revise.operators import idioms
 from models.revise.operators.edit import Edit
 from models.revise.operators.replace import places_of
 from models.revise.operators.respace import trailing_space
 from models.revise.operators.respell import doubled_word
-from models.revise.operators.trim import without, without_thing
-from models.revise.operators.words import is_word, subwords
+from models.revise.operators.trim import is_positional, without, without_thing
+from models.revise.operators.words import subwords
 
 _LINE_KINDS = {
     "import": re.compile(
@@ -39,7 +42,9 @@ _PARTS = (
     "qualifier",
     "space",
     "column",
+    "null check",
 )
+_INLINE = "inline-variable"
 _MAX_LINES, _MAX_COMMENT_LINES = 60, 25
 
 
@@ -57,7 +62,8 @@ def carry_out(intent: Intent, code: Code) -> Iterator[Edit]:
         yield from doubled
         if places or intent.thing:
             return
-    if places:
+    describes = intent.thing in ("comment", "log") and not intent.cues.get("named_quoted")
+    if places and not describes:
         yield from _named(code, intent, places)
     elif intent.named and intent.cues.get("named_quoted"):
         return
@@ -67,14 +73,24 @@ def carry_out(intent: Intent, code: Code) -> Iterator[Edit]:
     if not (intent.named or intent.thing) and (padding := trailing_space(code)):
         # A review page marks it in red, so a bare "remove" may well mean it.
         yield Edit(padding, "space.trailing", "removes the trailing white space", {"bare": 1})
-    if intent.thing not in _PARTS and not (places and intent.cues.get("named_quoted")):
+    if intent.thing in ("", "line", "variable") and _only_declares(code, intent.named):
+        yield from idioms.carry_out(replace(intent, action=Action.IDIOM, offered=_INLINE), code)
+    names_a_part = places and (intent.cues.get("named_quoted") or intent.thing in ("", "word"))
+    if intent.thing not in _PARTS and not names_a_part:
         yield from _lines(code, intent)
+
+
+def _only_declares(code: Code, named: str) -> bool:
+    """A variable that is still used once can go if its value takes its place."""
+    declared = declared_on(code, code.commented) if "=" in code.lines[code.commented[0]] else []
+    return len(declared) == 1 and named in ("", declared[0])
 
 
 def _named(code: Code, intent: Intent, places: list[range]) -> Iterator[Edit]:
     ways: dict[str, list[Splice]] = {}
     spans = [span for at in places[:8] if (span := code.tokens_between(at.start, at.stop))]
-    for span in spans:
+    heads_line = len(spans) == 1 and "sed" not in intent.cues and _heads_line(code, spans[0])
+    for span in [] if heads_line else spans:
         for how, splices in without(code, span):
             ways.setdefault(how, []).extend(splices)
     facts: dict[str, float] = {"places": len(places)}
@@ -83,7 +99,7 @@ def _named(code: Code, intent: Intent, places: list[range]) -> Iterator[Edit]:
             facts["ambiguous"] = 1
         imported = how == "item" and _LINE_KINDS["import"].match(code.lines[code.commented[0]])
         evident = bool(imported) and len(places) == 1
-        more = facts | {"in_call": not imported and _is_positional(code, spans[0])}
+        more = facts | {"in_call": not imported and is_positional(code, spans[0])}
         yield Edit(splices, f"trim.{how}", "removes that part", more, evident=evident)
     lines = sorted({code.line_at(at.start) for at in places})
     if spans and len(lines) == 1 and "sed" not in intent.cues:
@@ -91,23 +107,27 @@ def _named(code: Code, intent: Intent, places: list[range]) -> Iterator[Edit]:
         leads = spans[0].start - on_line.start
         facts |= {"share": len(spans[0]) / len(on_line), "tokens_before": leads}
         facts["declares"] = intent.named in declared_on(code, range(lines[0], lines[0] + 1))
-        if (
+        if heads_line and code.is_comment(lines[0]):
+            parts = _comment(code, range(lines[0], lines[0] + 1), facts, all_of_it=False)
+            yield from islice(parts, 1)
+        elif (
             facts["declares"]
-            or leads == 0
+            or (leads == 0 and not intent.named.endswith("."))
+            or heads_line
             or len(spans[0]) * 2 > len(on_line)
-            or _LINE_KINDS["import"].match(code.lines[lines[0]])
+            or (_LINE_KINDS["import"].match(code.lines[lines[0]]) and not code.language.prose)
         ):
             yield from _units(code, range(lines[0], lines[0] + 1), facts)
 
 
-def _is_positional(code: Code, span: range) -> bool:
-    """An argument or a parameter, which has a counterpart elsewhere."""
-    openers = [i for i, j in code.partner.items() if i < span.start and j >= span.stop]
-    opener = max(openers, default=-1)
-    callee = code.token(opener - 1)
-    keyed = "=" in code.tokens[span.start : span.stop + 1]
-    is_call = code.token(opener) == "(" and is_word(callee) and callee not in code.language.keywords
-    return is_call and not keyed
+def _heads_line(code: Code, span: range) -> bool:
+    """A jump, a tag or a list's item, without which the rest of the line means nothing."""
+    text = code.lines[code.line_of(span.start)].strip(" \t*#/-")
+    named = code.text_of(span)
+    is_tag = named.startswith("@") and (
+        code.zones[span.start] or (text.endswith(";") and not code.language.frames)
+    )
+    return text.rstrip(";") == named or (text.startswith(named) and bool(is_tag or named == "goto"))
 
 
 def _lines(code: Code, intent: Intent) -> Iterator[Edit]:

@@ -11,6 +11,7 @@ from models.revise.operators.words import is_word
 _SEPARATORS = (",", "&&", "||", "and", "or", "|", "+", "<<")
 _MEMBER = (".", "->", "::", "?.")
 _ITEM_ENDS = (*_SEPARATORS[:5], ";", "{", "=", "return", "throws")
+_NULLS = ("null", "NULL", "nullptr", "nil")
 _SIGNS = {"semicolon": ";", "comma": ",", "period": ".", "colon": ":", "hyphen": "-"}
 
 
@@ -19,7 +20,9 @@ def without(code: Code, span: range) -> Iterator[tuple[str, list[Splice]]]:
     before, after = code.token(span.start - 1), code.token(span.stop)
     if code.tokens[span.start] in ("else", "if") and not code.zones[span.start]:
         return
-    if code.zones[span.start] and not (code.tokens[span.start] in "\"'" and len(span) > 1):
+    if code.tokens[span.start] == "throws" and not code.zones[span.start] and len(span) == 1:
+        yield from without_thing(code, "throws")
+    elif code.zones[span.start] and not (code.tokens[span.start] in "\"'" and len(span) > 1):
         if before == after and before in ("'", '"'):
             item = _item_around(code, range(span.start - 1, span.stop + 1))
             yield from [("item", [item])] if item else []
@@ -99,6 +102,16 @@ def _opens_statement(code: Code, name: int) -> bool:
     return not before or (len(before) == 2 and before[1] in _MEMBER)
 
 
+def is_positional(code: Code, span: range) -> bool:
+    """An argument or a parameter, which has a counterpart elsewhere."""
+    openers = [i for i, j in code.partner.items() if i < span.start and j >= span.stop]
+    opener = max(openers, default=-1)
+    callee = code.token(opener - 1)
+    keyed = "=" in code.tokens[span.start : span.stop + 1]
+    is_call = code.token(opener) == "(" and is_word(callee) and callee not in code.language.keywords
+    return is_call and not keyed
+
+
 def _top_level(code: Code, tokens: range, wanted: str) -> bool:
     index = tokens.start
     while index < tokens.stop:
@@ -156,7 +169,8 @@ def without_thing(code: Code, thing: str) -> Iterator[tuple[str, list[Splice]]]:
             for i in found
             if not any(map(is_word, tokens[i + 1 : code.tokens_on(code.line_of(i)).stop]))
         ]
-        chosen = found if len(found) == 1 else final
+        doubled = [i for i in found if tokens[i - 1] == tokens[i] != code.token(i + 1)]
+        chosen = found if len(found) == 1 else doubled if len(found) == 2 and doubled else final
         yield "sign", [Splice(code.starts[i], code.ends[i]) for i in chosen]
     elif thing == "comment":
         trailing = [
@@ -172,6 +186,11 @@ def without_thing(code: Code, thing: str) -> Iterator[tuple[str, list[Splice]]]:
             stop = next((i for i in range(index, len(tokens)) if tokens[i] in ("{", ";")), index)
             if "," not in tokens[index:stop] and stop > index:
                 yield "throws", [Splice(code.ends[index - 1], code.ends[stop - 1])]
+    elif thing in ("check", "null check"):
+        nulls = [i for i in on if tokens[i] in _NULLS and code.token(i - 1) in ("==", "!=")]
+        joined = [i for i in nulls if {code.token(i + 1), code.token(i - 3)} & {"&&", "||"}]
+        items = [_item_around(code, range(i, i + 1)) for i in joined]
+        yield from (("check", [item]) for item in items if item and len(items) == 1)
     elif thing == "initialiser":
         signs = [i for i in on if tokens[i] == "="]
         if len(signs) == 1 and tokens[on[-1]] == ";" and signs[0] - on[0] > 1:

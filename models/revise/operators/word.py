@@ -39,7 +39,9 @@ _KIN = [
 _FAMILIES = (
     re.compile(r"(?:[A-Z]\w*)?(?:Error|Exception)"),
     re.compile(r"(?:[A-Z][a-z]+){0,2}(?:List|Set|Collection|Queue|Deque|Iterable)"),
+    re.compile(r"(?:[A-Z][a-z]+){0,2}Map"),
 )
+_INTERFACES = ("List", "Set", "Map", "Collection", "Queue", "Deque", "Iterable")
 _WORD = re.compile(r"\$?\w+(?:'[a-z]{1,2}\b)?|===?|!=|<=|>=|&&|\|\||(?<= )[<>](?= )")
 _COMPOUND = re.compile(r"\w+(?:[-./]\w+)+")
 _MAX_WORDS = 150
@@ -57,6 +59,8 @@ def corrected(code: Code, offered: str, facts: dict[str, float]) -> Iterator[Edi
         return
     declared = declared_on(code, code.commented)
     places = {old: at for old, at in places.items() if _may_stand(code, offered, old, at, declared)}
+    if offered in _INTERFACES and code.language.grammar:
+        places = _declared_types(code, offered, places)
     ranked = sorted(
         ((_affinity(old, offered), old) for old in places if old != offered), reverse=True
     )
@@ -85,6 +89,18 @@ def corrected(code: Code, offered: str, facts: dict[str, float]) -> Iterator[Edi
         ):
             more = {"fit": likeness(old, offered), "only_name": 1}
             yield from _swapped(code, old, offered, places[old], facts | more)
+
+
+def _declared_types(
+    code: Code, interface: str, places: dict[str, list[Splice]]
+) -> dict[str, list[Splice]]:
+    """An interface takes the place of a class, but not where one is made."""
+    kept = {
+        old: [each for each in at if not code.text.endswith("new ", 0, each.start)]
+        for old, at in places.items()
+        if _are_kin(old, interface)
+    }
+    return {old: at for old, at in kept.items() if at} or places
 
 
 def _places(code: Code, offered: str) -> dict[str, list[Splice]]:
@@ -158,6 +174,8 @@ def _swapped(
     text = (
         cased_like(new, old) if plain and old.lower() != new.lower() and not new.isupper() else new
     )
+    if re.fullmatch(r"v\d[\d_]*", old) and new[0].isdigit():
+        text = f"v{new}"
     misspelt = plain and old.isalpha() and not is_english(old) and is_english(new)
     facts = facts | {
         "misspelt": misspelt,
