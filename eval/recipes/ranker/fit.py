@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-from eval.recipes.ranker.cases import Case
+from eval.recipes.ranker.cases import Case, Choice
+from models.revise.adoption import Fate
 from models.revise.comment.learned import BUCKETS, INTENT, OUTCOMES, LearnedReader
 from models.revise.ranking.features import Features
 from models.revise.ranking.scorer import Scorer, as_read
@@ -23,15 +24,15 @@ _MIN_FEATURE_ROWS = 8
 _BOOSTING = {
     "objective": "binary:logistic",
     "base_score": 0.5,
-    "eta": 0.07,
-    "max_depth": 6,
-    "min_child_weight": 2,
+    "eta": 0.05,
+    "max_depth": 8,
+    "min_child_weight": 4,
     "lambda": 5,
     "subsample": 0.8,
-    "colsample_bynode": 0.3,
+    "colsample_bynode": 0.15,
     "max_bin": 32,
 }
-_ROUNDS = 350
+_ROUNDS = 450
 _PUBLIC_WEIGHT, _PUBLIC_LEAD = 0.5, 0.3
 _BATCH = 512
 
@@ -90,6 +91,21 @@ def evidence(case: Case, reader: LearnedReader) -> list[Features]:
     return [c.option.features | as_read(reader, case.buckets, c.buckets) for c in case.choices]
 
 
+def _is_right(choice: Choice) -> bool:
+    """A piece of a line that the author deleted whole counts as adopted, but is no good edit."""
+    is_piece = choice.option.edit.operator.startswith(("trim.", "unwrap"))
+    return choice.fate is Fate.EXACT if is_piece else choice.fate.adopted
+
+
+def _weights(cases: Sequence[Case]) -> list[float]:
+    """A comment that is repeated over one change shares one fate, so it counts for less."""
+    keys = [(c.key[:2] if isinstance(c.key, tuple) else c.key, *c.buckets) for c in cases]
+    repeats = Counter(keys)
+    return [
+        repeats[k] ** -0.5 if c.live else _PUBLIC_WEIGHT for c, k in zip(cases, keys, strict=True)
+    ]
+
+
 class Training:
     """The cases as rows for the trees."""
 
@@ -102,8 +118,8 @@ class Training:
         self._table = matrix(rows, self._names)
         owners = [case for case in cases for _ in case.choices]
         self._groups = np.array([case.group for case in owners])
-        self._labels = np.array([c.fate.adopted for case in cases for c in case.choices])
-        self._weights = np.array([1.0 if case.live else _PUBLIC_WEIGHT for case in owners])
+        self._labels = np.array([_is_right(c) for case in cases for c in case.choices])
+        self._weights = np.repeat(_weights(cases), [len(case.choices) for case in cases])
         self._public = np.array([not case.live for case in owners])
 
     def trees(self, without: Collection[str] = ()) -> Trees:

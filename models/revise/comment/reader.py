@@ -10,9 +10,9 @@ from models.revise.comment.ditto import holds_everywhere, is_ditto
 from models.revise.comment.idioms import named_idioms
 from models.revise.comment.intents import Action, Firmness, Intent
 from models.revise.comment.learned import ngrams
-from models.revise.comment.markup import Markup, read_markup
-from models.revise.comment.offers import mentions, unintroduced
-from models.revise.comment.stance import Stance, stance_of, without_refusals
+from models.revise.comment.markup import MARK, Markup, read_markup
+from models.revise.comment.offers import mentions, topics, unintroduced
+from models.revise.comment.stance import Stance, orders_in, stance_of, without_refusals
 from models.revise.languages import Language, language_of
 
 _SUGGESTION = re.compile(r"^[ \t]{0,8}(?:`{3,20}|~{3,20})[ \t]{0,8}suggestion\b", re.M | re.I)
@@ -107,6 +107,7 @@ def read_comment(comment: str, language: Language | None = None) -> Reading:
             "requests": stances.count(Stance.REQUEST),
             "questions": prose.count("?"),
             "instructions": len(instructed),
+            "orders": sum(map(orders_in, markup.sentences)),
             "alternatives": len(re.findall(r"(?i)\bor\b", prose)),
             "refuses": refuses,
             "everywhere": everywhere,
@@ -136,9 +137,11 @@ def _in_sentence(
         part = found[0].part if found else (0, 0)
         found = [each for each in found if not _is_described(each)]
         cues = {"phrasing.idiom": 1.0, "conditional": float(firmness is Firmness.MUSING)}
-        named = Intent(Action.IDIOM, firmness=firmness, part=part, cues=cues)
+        quoted = " ".join(markup.snippet(mark).text for mark in re.findall(MARK, sentence))
+        named = Intent(Action.IDIOM, quoted, firmness=firmness, part=part, cues=cues)
         found += [replace(named, offered=name, clear=stance is Stance.REQUEST) for name in idioms]
-    found += [replace(each, firmness=firmness) for each in mentions(sentence, markup)]
+    unsaid = [] if any(each.clear for each in found) else topics(markup.snippet(sentence).text)
+    found += [replace(each, firmness=firmness) for each in (*mentions(sentence, markup), *unsaid)]
     asks = stance not in (Stance.APPROVAL, Stance.QUESTION)
     for intent in found:
         told = {
@@ -160,7 +163,8 @@ def _distinct(intents: list[Intent]) -> list[Intent]:
     """One intent for each thing asked, with the cues of every way in which it was read."""
     merged: dict[tuple[Action, str, str, str], Intent] = {}
     for intent in intents:
-        named = "" if intent.action is Action.REWRITE else intent.named
+        named = "" if intent.action in (Action.REWRITE, Action.IDIOM) else intent.named
+        named = intent.thing if "shape.topic" in intent.cues else named
         key = intent.action, named, intent.offered, intent.place
         if first := merged.get(key):
             cues, terms = {**intent.cues, **first.cues}, (*first.terms, *intent.terms)

@@ -4,7 +4,7 @@ import re
 from enum import Enum
 
 from models.revise.comment.markup import MARK
-from models.revise.comment.vocabulary import FUNCTION_WORDS
+from models.revise.comment.vocabulary import FUNCTION_WORDS, LEAD
 
 
 class Stance(Enum):
@@ -13,6 +13,13 @@ class Stance(Enum):
     APPROVAL = "approval"
     STATEMENT = "statement"
     RETRACTION = "retraction"
+
+
+_ORDER = re.compile(
+    rf"(?i)(?:^\W*(?:\d[.)] )?|[,;] |\b(?:and|then) ){LEAD}(?:directly |instead )?"
+    r"(?:add|move|put|swap|use|change|make|remove|delete|drop|rename|replace|update|extract|end"
+    r"|document|split|merge|wrap|pass|mention|handle) (?!(?:it|this) instead|sense|sure|of)"
+)
 
 
 def _pattern(*alternatives: str) -> re.Pattern[str]:
@@ -188,3 +195,8 @@ def stance_of(sentence: str) -> Stance:
     if words and (terse or foreign or re.search(f": {MARK}", sentence)):
         return Stance.REQUEST
     return Stance.QUESTION if sentence.endswith("?") else Stance.STATEMENT
+
+
+def orders_in(sentence: str) -> int:
+    """How many things it tells the author to do, whether or not an operator can do them."""
+    return len(_ORDER.findall(sentence))

@@ -15,6 +15,7 @@ from models.revise.ranking.doubts import (
     settled,
     without_overruled,
 )
+from models.revise.ranking.misfits import misfit
 from models.revise.ranking.options import Option, Slate
 from models.revise.ranking.parts import Ranked, with_other_parts
 from models.revise.ranking.scorer import Scorer, as_read, shipped_scorer
@@ -103,7 +104,7 @@ def _outcome(
     steps += explanation.of_checks(whole.verdicts)
     if whole.fault:
         return NoEdit(whole.fault, steps, whole.verdicts[-1].name in OF_FORM)
-    doubt = answer.doubt or doubt_about(option)
+    doubt = answer.doubt or doubt_about(option) or misfit(slate.code, option)
     if second_choice:
         doubt = doubt or "the likeliest reading of the comment failed a check"
     return Scored(

@@ -12,9 +12,9 @@ PLAIN = 0.55
 """The least score of an edit that is plainly asked for: about three in five are adopted."""
 _WILD = -2.2
 """Below one chance in ten, an edit is a mere guess, and is not shown even on command."""
-_OBJECTED = -0.6
-"""Below this the trees have seen something against the edit, and under a third are adopted."""
-_PLAIN_WORDS, _TERSE_WORDS = 20, 8
+_OBJECTED, _OBJECTED_UNQUOTED = -0.6, -0.2
+"""Below these the trees have seen something against the edit, and under half are adopted."""
+_PLAIN_WORDS, _TERSE_WORDS, _NAME_WORDS = 20, 8, 3
 _OWN_PLACE = ("word", "wording", "code", "lines")
 """These operators have to find the place themselves, so only the trees can vouch for them."""
 
@@ -41,6 +41,8 @@ def doubt_about(option: Option) -> str:
 
 def _only_mentions(option: Option) -> bool:
     facts = option.features
+    if "shape.topic" in option.intent.cues:
+        return not any(each.is_instruction for each in option.makers)
     if option.intent.clear or option.intent.action is not Action.REWRITE:
         return False
     return not (option.edit.evident or facts.get("edit.misspelt") or option.edit.operator == "year")
@@ -103,18 +105,22 @@ def is_plain(option: Option, score: float) -> bool:
     The trees know only the wordings of the projects that they were trained on.
     """
     intent, edit, facts = option.intent, option.edit, option.features
-    sure = intent.clear and intent.firmness >= Firmness.HEDGED and not facts.get("cue.and_more")
+    is_idiom = edit.operator == "idiom"
+    bare_name = is_idiom and facts["comment.words"] <= _NAME_WORDS
+    firm = intent.firmness >= (Firmness.QUESTION if bare_name else Firmness.HEDGED)
+    sure = intent.clear and firm and not facts.get("cue.and_more")
     if not sure or facts["comment.words"] > _PLAIN_WORDS or "comment.ditto" in facts:
         return False
     if edit.evident:
         return True
-    if score < _OBJECTED or facts["rivals"] > 1 or not intent.is_instruction:
+    quoted = facts.get("cue.quoting") or facts.get("cue.named_quoted") or is_idiom
+    objected = score < (_OBJECTED if quoted else _OBJECTED_UNQUOTED)
+    if objected or facts["rivals"] > 1 or not intent.is_instruction:
         return False
-    quoted = facts.get("cue.quoting") or facts.get("cue.named_quoted")
     return (
         bool(facts.get("cue.clean_end", 1))
         and not (intent.action is Action.REWRITE and edit.operator in _OWN_PLACE)
-        and bool(quoted or facts["comment.words"] <= _TERSE_WORDS or edit.operator == "idiom")
+        and bool(quoted or facts["comment.words"] <= _TERSE_WORDS)
     )
 
 

@@ -45,6 +45,9 @@ def with_other_parts(slate: Slate, option: Option, ranked: Ranked) -> Answer:
             # Another sentence that asks for another kind of change is a request of its own.
             asked = {each.action for each in slate.reading.intents if each.part == part}
             undone |= part[0] == option.intent.part[0] or option.intent.action in asked - _VAGUE
+    told = sum(any(intent.is_instruction for intent in each.makers) for each in chosen)
+    repeated = len({i.part for each in chosen for i in each.makers if i.is_instruction})
+    undone |= slate.reading.cues["orders"] > max(told, repeated)
     edits = [
         spread(o.intent, o.edit, slate.code) if o.intent.everywhere else o.edit for o in chosen
     ]
