@@ -18,9 +18,13 @@ HOSTILE = 1
 """The column of the judge of hostility. The judge of coarse language comes first."""
 
 
+def whole_words(text: str) -> list[str]:
+    return [f" {word} " for word in _WORD.findall(text.lower())]
+
+
 def fragments(text: str) -> list[str]:
-    """Words and their parts, which catch the rare swear words that the encoder splits up."""
-    words = [f" {word} " for word in _WORD.findall(text.lower())]
+    """Words and their parts. Only the first release's vocabulary holds parts."""
+    words = whole_words(text)
     parts = (word[i : i + _FRAGMENT] for word in words for i in range(len(word) - _FRAGMENT + 1))
     return [*words, *parts]
 

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -12,14 +12,15 @@ from eval.datasets.sentiment import load_pooled
 from eval.datasets.splits import Splits, normalise, split_by
 from eval.datasets.toxicity import load_incivility, load_toxicr
 from eval.recipes.tone.counterfactuals import Frames, load_frames
-from eval.recipes.tone.live import load_look_alikes
+from eval.recipes.tone.live import comment_id, load_look_alikes
+from eval.recipes.tone.relabelled import load_relabelled
 from models.tone.prose import prose
 from models.tone.unmasking import unmasked
 
 WRITTEN = Path(__file__).with_name("written")
 HARD = Path(__file__).with_name("hard")
 """Threats and contempt with no swearing, and the harmless comments that look like them."""
-_FILLINGS, _VALID_FILLINGS = 60, 12
+_FILLINGS, _VALID_FILLINGS = 20, 8
 _PLAIN_LIVE = 11_000
 # The share of characters that a near copy has in common with its original, in order.
 _NEAR = 0.75
@@ -50,7 +51,18 @@ def load_corpus(
         for part in ("train", "valid", "test")
     )
     train, valid = unlike(train, held_out), _unseen(unlike(valid, held_out), test)
-    return Splits(_unseen(train, [*valid, *test]), valid, test)
+    train = _unseen(train, [*valid, *test])
+    return Splits([*train, *_relabelled(train)], [*valid, *_relabelled(valid)], test)
+
+
+def _relabelled(samples: Sequence[Sample]) -> list[Sample]:
+    labels = load_relabelled()
+    found = {comment_id(sample.markdown): sample for sample in samples}
+    return [
+        replace(sample, source="relabelled", sentiment=labels[key])
+        for key, sample in found.items()
+        if key in labels
+    ]
 
 
 def _unseen(samples: list[Sample], later: list[Sample]) -> list[Sample]:

@@ -4,7 +4,6 @@ import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -58,13 +57,17 @@ TEACHER_PASSES = (
     ),
 )  # fmt: skip
 _STUDENT_SHARES = {
-    "github": 0.6, "code": 0.7, "so-calefato": 0.15, "jira-ortu": 0.15, "toxic": 1,
-    "borderline": 0.7, "harmless": 0.15, "hostile": 1, "frustrated": 0.1, "civil": 0.2,
-    "reviews": 0.25, "written": 1, "hard": 1.5, "framed": 0.2, "look-alike": 0.6, "live": 0.25,
-    "joined": 0.1, "buried": 0.5, "twins": 0.7,
+    "github": 0.7, "code": 0.7, "so-calefato": 0.1, "jira-ortu": 0.1, "toxic": 0.8,
+    "borderline": 0.5, "harmless": 0.1, "hostile": 1, "frustrated": 0.1, "civil": 0.15,
+    "reviews": 0.1, "written": 1, "hard": 1.6, "framed": 0.5, "look-alike": 0.6, "live": 0.12,
+    "joined": 0.1, "buried": 0.5, "twins": 0.7, "felt": 1.3, "unfelt": 0.35,
 }  # fmt: skip
-STUDENT_PASSES = tuple(
-    Pass(first, last, _STUDENT_SHARES) for first, last in pairwise((1.2e-4, 9e-5, 6e-5, 3e-5, 0.0))
+# So many short attacks make any short remark look like one, unless plain ones outnumber them.
+_LAST_SHARES = _STUDENT_SHARES | {"github": 0.5, "hard": 1.3, "look-alike": 1, "brief": 1}
+STUDENT_PASSES = (
+    Pass(1.3e-4, 9e-5, _STUDENT_SHARES),
+    Pass(9e-5, 0.0, _STUDENT_SHARES),
+    Pass(7e-5, 0.0, _LAST_SHARES),
 )
 
 _LABELLERS = {"so-calefato": 1, "jira-ortu": 2, "hostile": 3, "frustrated": 3}
@@ -76,6 +79,7 @@ _BORDERLINE_SHARE = 0.25
 _JOINED = 1000
 _TWINS = 1200
 _LONGEST_FILLER = 120
+_BRIEF = 70
 
 
 def reading_list(samples: Sequence[Sample], plan: Pass, seed: int) -> list[Sample]:
@@ -112,6 +116,10 @@ def _pools(samples: Sequence[Sample], chance: random.Random) -> dict[str, list[S
     harmless = _most_toxic_looking_first(pools["toxicr"])
     cut = round(len(harmless) * _BORDERLINE_SHARE)
     pools["borderline"], pools["harmless"] = harmless[:cut], harmless[cut:]
+    for sample in pools["relabelled"]:
+        pools["unfelt" if sample.sentiment == "neutral" else "felt"].append(sample)
+    ordinary = [*pools["live"], *pools["reviews"]]
+    pools["brief"] = [sample for sample in ordinary if len(sample.text) < _BRIEF]
     pools["joined"] = _joined([*pools["github"], *pools["written"] * 4], chance)
     return pools
 

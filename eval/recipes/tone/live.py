@@ -9,15 +9,19 @@ from eval.live.threads import LiveThread
 _LOOK_ALIKES = Path(__file__).with_name("look-alikes.txt")
 
 
+def comment_id(body: str) -> str:
+    return hashlib.sha256(body.encode(errors="replace")).hexdigest()[:12]
+
+
 def comments_of(threads: Iterable[LiveThread]) -> dict[str, str]:
-    """Each distinct comment and reply, under an id that is the start of its text's SHA-256."""
+    """Each distinct comment and reply, under its id."""
     bodies = (
         body
         for thread in threads
         if not thread.is_test
         for body in (thread.row.comment, *(reply.body for reply in thread.row.replies))
     )
-    return {hashlib.sha256(body.encode(errors="replace")).hexdigest()[:12]: body for body in bodies}
+    return {comment_id(body): body for body in bodies}
 
 
 def load_look_alikes() -> set[str]:

@@ -16,12 +16,16 @@ from models.tone.learners.vocabulary import Vocabulary
 from models.tone.sentiment_model import Matrix
 from models.tone.small.encoder import SmallEncoder
 from models.tone.small.heads import POSITIVE
-from models.tone.toxicity import Spellings, Toxicity, evidence, fragments
+from models.tone.toxicity import Spellings, Toxicity, evidence, whole_words
 from models.tone.verdict import Sentiment
 
 # Each source's share of the stacker's loss. Lin's three sets stay unseen.
-STACKED = {"github": 0.35, "code": 0.45, "written": 0.2}
-_DETECTED = (*STACKED, "so-calefato", "jira-ortu")
+STACKED = {"github": 0.35, "code": 0.35, "written": 0.1, "relabelled": 0.2}
+_DETECTED = ("github", "code", "written", "so-calefato", "jira-ortu")
+_SPELT = ("toxicr", "reviews", "written", "hard", "look-alike", "framed")
+_ORDINARY = ("reviews", "live", "written")
+# What each judge is fitted on: that of coarse language, then that of hostility.
+_JUDGED = (("toxicr", *_ORDINARY), ("hostile", "civil", "hard", "framed", "look-alike", *_ORDINARY))
 
 
 def build(encoder: SmallEncoder, corpus: Splits[Sample]) -> Ensemble:
@@ -57,8 +61,9 @@ def _three_way(sample: Sample, *, positive: bool) -> Sentiment:
 
 
 def fit_spellings(samples: Sequence[Sample]) -> Spellings:
-    chosen = [sample for sample in samples if sample.source in ("toxicr", "reviews", "written")]
-    documents = [fragments(sample.text) for sample in chosen]
+    """Whole words only: their parts would find a swear word inside many a name."""
+    chosen = [sample for sample in samples if sample.source in _SPELT]
+    documents = [whole_words(sample.text) for sample in chosen]
     vocabulary = Vocabulary.learn(documents, min_documents=2, max_terms=30_000)
     learner = LogisticRegression(C=10, l1_ratio=1, solver="liblinear", random_state=0)
     learner.fit(vocabulary.tf_idf(documents).for_training(), [sample.toxic for sample in chosen])
@@ -68,7 +73,7 @@ def fit_spellings(samples: Sequence[Sample]) -> Spellings:
 def fit_toxicity(spellings: Spellings, samples: Sequence[Sample], logits: Matrix) -> Toxicity:
     features = evidence(logits, spellings.scores([sample.text for sample in samples]))
     judges = []
-    for sources in (("toxicr", "reviews", "written"), ("hostile", "civil", "reviews", "written")):
+    for sources in _JUDGED:
         rows = [row for row, sample in enumerate(samples) if sample.source in sources]
         judges.append(LogisticRegression().fit(features[rows], [samples[r].toxic for r in rows]))
     weights = np.vstack([judge.coef_ for judge in judges]).T.astype(np.float32)

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eval.datasets.files import json_rows
 from eval.datasets.splits import normalise
 from eval.recipes.tone.corpus import WRITTEN
 from models.tone.load import load_classifier
@@ -92,3 +93,9 @@ def test_the_weights_stay_within_their_allowance():
         return sum(f.stat().st_size for f in files if f.suffix in (".onnx", ".npz", ".safetensors"))
 
     assert (size("tone") <= 30e6, size("revise") <= 15e6) == (True, True)
+
+
+def test_the_shared_cases(shared):
+    cases = json_rows(shared, "cases/tone.jsonl")
+    assert cases
+    assert [case for case in cases if tone_of(case["text"]).toxic != case["toxic"]] == []
