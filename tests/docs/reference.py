@@ -27,8 +27,8 @@ allow_commit = true
 valid one.
 
 A repository sets what Nitmend does there. The *operator*, who owns the workflow, the CI job or the
-service, sets models, keys and addresses in its environment. Where both set a value, a flag wins over
-the environment, which wins over `.nitmend.toml`.
+service, sets models, keys and addresses in its environment. Where both set a value, a flag wins
+over the environment, which wins over `.nitmend.toml`.
 
 ## A repository's settings
 
