@@ -5,8 +5,10 @@ import threading
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import Context
 from typing import Any
 
+import tenacity
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer
 
 from bot.service.attempts import Retry
@@ -42,18 +44,22 @@ class Workers:
         self._heartbeat.beat()
         DBOS(config=self._configuration())
 
-        @DBOS.step(name="retry", retries_allowed=True, max_attempts=10**6, backoff_rate=1)
+        @tenacity.retry(
+            retry=tenacity.retry_if_exception_type(DatabaseDown), wait=tenacity.wait_fixed(1)
+        )
         def retry_later(retry: Retry) -> None:
             self._queue.add_later(retry.job, retry.delay)
 
-        # The review is no step: it is safe to repeat, so recording its end would only cost.
+        # It has no steps, since all of it is safe to repeat. DBOS would skip a recorded step when
+        # the job is run again, and so drop the retry that this later run asks for.
         @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=_MAX_CRASHES)
         def review(fields: dict[str, Any]) -> None:
             job_id = DBOS.workflow_id or ""
             self._at_work.append(job_id)
             try:
                 if retry := self._run(Job.model_validate(fields)):
-                    retry_later(retry)
+                    # DBOS's client refuses to enqueue where it can see a workflow around it.
+                    Context().run(retry_later, retry)
             finally:
                 self._at_work.remove(job_id)
                 self.wake()

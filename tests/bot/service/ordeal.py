@@ -71,6 +71,8 @@ class Outcome:
     wrong: int = 0
     pulls_without_one_summary: int = 0
     failed_jobs: int = 0
+    threads_given_up: int = 0
+    jobs_requeued: int = 0
     takeover_seconds: float | None = None
     faults: dict = field(default_factory=dict)
 
@@ -248,6 +250,9 @@ class Ordeal:
             outcome.wrong += any(pull.applied(answer) != expected.encode() for answer in answers)
         pulls = self.gitlab.pulls.values()
         outcome.pulls_without_one_summary = sum(len(p.bot_conversation) != 1 for p in pulls)
+        for service in self.services:
+            outcome.threads_given_up += service.log.count("Gave up on")
+            outcome.jobs_requeued += sum(event["jobs"] for event in service.events("requeued"))
         sources = {"forge": self.gitlab.faults, "model": self._model_faults}
         for source, faults in (sources | {"database": self._outages}).items():
             outcome.faults |= {f"{source} {name}": n for name, n in faults.items() if name}

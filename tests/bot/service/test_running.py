@@ -171,6 +171,26 @@ def test_a_job_whose_end_cannot_be_written_does_not_block_its_pull_request(
     assert applied(pull) == [REMOVED, RENAMED]
 
 
+def test_a_job_that_is_run_again_can_ask_for_another_retry(gitlab, tmp_path):
+    """Later deliveries may have been folded into it while it waited."""
+    pull, hook = request_on(gitlab)
+    gitlab.fail("GET", r"/merge_requests/\d+$", 500, times=3)
+    with Service(tmp_path, gitlab.environment) as service:
+        service.from_gitlab(hook)
+        service.settle()
+        with gitlab.lock:
+            pull.comment_on(PATH, 2, RENAME)
+        gitlab.fail("GET", r"/merge_requests/\d+$", 500, times=3)
+        # As if the end of the first job had not been written.
+        with closing(sqlite3.connect(tmp_path / "nitmend.sqlite", PATIENCE)) as stored, stored:
+            first = "SELECT workflow_uuid FROM workflow_status ORDER BY created_at LIMIT 1"
+            query = f"UPDATE workflow_status SET status = 'PENDING' WHERE workflow_uuid = ({first})"
+            assert stored.execute(query).rowcount == 1
+        service.settle()
+        assert len(service.events("job retrying")) == 2
+    assert applied(pull) == [REMOVED, RENAMED]
+
+
 def test_a_throttled_write_is_sent_later_and_costs_no_attempt(gitlab, tmp_path):
     pull, hook = request_on(gitlab)
     gitlab.fail("POST", "", 429, headers={"Retry-After": "0"}, times=12)
