@@ -20,17 +20,24 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 _MAX_CAUSE = 300
+_SLOWEST = 20
+"""How many times its limit a computation may last while it waits for the processor."""
 
 
-def guarded(work: Callable[[], T], subject: str, seconds: float | None = None) -> T | Reason:
+def guarded(
+    work: Callable[[], T], subject: str, seconds: float | None = None, *, of_cpu: bool = False
+) -> T | Reason:
     """The result, or the reason for none, with the cause in the log.
+
+    With `of_cpu`, the seconds are the work's own CPU time, where the system tells it. Giving up
+    is final, so a busy machine must not be the cause.
 
     A `NitmendError` passes: a failing forge or a bad setting concerns the whole run.
     """
     try:
         if seconds is None:
             return work()
-        worker = _Worker(work, seconds)
+        worker = _Worker(work, seconds, of_cpu)
         if worker.finishes():
             return worker.outcome.result()
         log.warning("Gave up on %s after %g seconds.", _inert(subject), seconds)
@@ -60,14 +67,18 @@ def untimed() -> Iterator[None]:
 
 
 class _Worker(threading.Thread, Generic[T]):
-    def __init__(self, work: Callable[[], T], seconds: float) -> None:
+    def __init__(self, work: Callable[[], T], seconds: float, of_cpu: bool) -> None:
         super().__init__(daemon=True)
-        self._work = work
-        self.deadline = time.monotonic() + seconds
+        self._work, self._seconds = work, seconds
+        self._of_cpu = of_cpu and hasattr(time, "pthread_getcpuclockid")
+        self._cpu_clock: int | None = None
+        self.deadline = time.monotonic() + seconds * (_SLOWEST if self._of_cpu else 1)
         self.outcome: Future[T] = Future()
 
     def run(self) -> None:
         try:
+            if self._of_cpu:
+                self._cpu_clock = time.pthread_getcpuclockid(threading.get_ident())
             self.outcome.set_result(self._work())
         except BaseException as error:  # noqa: BLE001
             self.outcome.set_exception(error)
@@ -77,10 +88,18 @@ class _Worker(threading.Thread, Generic[T]):
         while (left := self.deadline - time.monotonic()) > 0:
             if wait([self.outcome], min(left, 1)).done:
                 return True
+            if self._cpu_seconds() > self._seconds:
+                break
         # Left alone, it would keep a core busy for as long as the service runs.
         thread_id = ctypes.c_ulong(self.ident or 0)
         ctypes.pythonapi.PyThreadState_SetAsyncExc(thread_id, ctypes.py_object(SystemExit))
         return False
+
+    def _cpu_seconds(self) -> float:
+        try:
+            return 0 if self._cpu_clock is None else time.clock_gettime(self._cpu_clock)
+        except OSError:  # The thread has just ended.
+            return 0
 
 
 def _inert(text: str) -> str:

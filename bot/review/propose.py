@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from bot.forges.facts import Position, Thread
 from bot.review.budget import Budget
@@ -37,7 +38,8 @@ class Proposer:
         reviser, limit = self.toolkit.reviser, self.settings.time_limit
         suggester = Suggester(reviser, self.settings, budget=self.budget, time_limit=limit)
         subject = f"{attempt.thread.anchor.path} ({attempt.comment.url})"
-        outcome = guarded(lambda: self._decide(attempt, suggester), subject, suggester.seconds)
+        decide = partial(self._decide, attempt, suggester)
+        outcome = guarded(decide, subject, suggester.seconds, of_cpu=not suggester.has_model)
         return attempt.skip(outcome) if isinstance(outcome, Reason) else outcome
 
     def _decide(self, attempt: Attempt, suggester: Suggester) -> Suggestion | Skip:

@@ -115,7 +115,8 @@ class _Run:
         retired: dict[str, str] = {}
         for thread in self.triage.pull.threads:
             first = thread.comments[0]
-            found = guarded(partial(self._read, thread), first.url, _SECONDS_TO_READ_A_THREAD)
+            read = partial(self._read, thread)
+            found = guarded(read, first.url, _SECONDS_TO_READ_A_THREAD, of_cpu=True)
             if isinstance(found, Reason):
                 found = [Skip(thread, first, found)], {}
             verdicts += found[0]

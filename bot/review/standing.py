@@ -151,7 +151,7 @@ def _state_at(head: str, part: Posted, files: Files) -> State | None:
         return None
     texts = [files.text(trace.path or thread.anchor.path, head) for trace in offer.traces]
     judge = partial(combined, map(state_of, offer.traces, texts))
-    found = guarded(judge, part.comment.url, _SECONDS_TO_TRACK)
+    found = guarded(judge, part.comment.url, _SECONDS_TO_TRACK, of_cpu=True)
     if found == "applied":
         return "applied"
     if isinstance(found, Reason) or offer.state in ("withdrawn", "downvoted"):
@@ -161,7 +161,7 @@ def _state_at(head: str, part: Posted, files: Files) -> State | None:
         if offer.state != "offered":
             return None
         judge_again = partial(is_absorbed, part, _offered_text(part), files, head)
-        taken = guarded(judge_again, part.comment.url, _SECONDS_TO_TRACK) is True
+        taken = guarded(judge_again, part.comment.url, _SECONDS_TO_TRACK, of_cpu=True) is True
         return "applied" if taken else "outdated"
     current = thread.anchor.position is not Position.OUTDATED
     clickable = current and render.is_clickable(_offered_text(part))

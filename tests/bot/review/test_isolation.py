@@ -137,6 +137,42 @@ def test_work_that_passes_its_time_limit_is_stopped(caplog, clock):
     assert "Gave up on 'shop.py:1'" in caplog.text
 
 
+@pytest.fixture
+def cpu_clocks(clock):
+    if not hasattr(time, "pthread_getcpuclockid"):
+        pytest.skip("this system does not tell another thread's CPU time")
+    clock.pthread_getcpuclockid = time.pthread_getcpuclockid
+    clock.clock_gettime = time.clock_gettime
+
+
+@pytest.mark.parametrize(("owner", "step"), [(Triage, "in_thread"), (Reviser, "choose")])
+def test_waiting_for_the_processor_is_no_reason_to_give_up(
+    github, monkeypatch, clock, cpu_clocks, owner, step
+):
+    work = getattr(owner, step)
+
+    def starved(*arguments, **options):
+        clock.now += 60
+        time.sleep(1.2)  # So that the guard looks at the clock meanwhile.
+        return work(*arguments, **options)
+
+    monkeypatch.setattr(owner, step, starved)
+    pull = github.open_pull({"shop.py": SOURCE})
+    pull.comment_on("shop.py", 7, REMOVE)
+    assert codes(run(pull)) == ["suggest"]
+
+
+@pytest.mark.parametrize("computes", [True, False])
+def test_a_limit_on_cpu_time_stops_a_loop_and_an_endless_wait(clock, cpu_clocks, computes):
+    def endless():
+        clock.now += 0 if computes else 3600
+        while True:
+            if not computes:
+                time.sleep(0.01)
+
+    assert guarded(endless, "shop.py:1", 0.01 if computes else 1, of_cpu=True) is Reason.TIMED_OUT
+
+
 def test_waiting_for_the_forge_does_not_count_against_the_time_limit(clock):
     class SlowForge:
         def file(self, path, commit):
