@@ -77,8 +77,7 @@ class Endpoint:
     def _new_client(self) -> "openai.OpenAI":
         if not self._api_key and not self._base_url:
             raise ModelError(
-                "A model is named but no endpoint is. Set OPENAI_API_KEY or OPENAI_BASE_URL, "
-                "or set NITMEND_MODEL=local.",
+                "A model is named but no endpoint is. Set OPENAI_API_KEY or OPENAI_BASE_URL.",
                 unavailable=True,
             )
         if not (self._api_key.isascii() and self._api_key.isprintable()):
