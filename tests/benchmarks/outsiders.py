@@ -34,27 +34,42 @@ def flood(pull, root, comments, length):
         place(f"{text * (length // len(text))} {number}", by=f"passer-by-{number}")
 
 
+def clock_without(forge):
+    """This process's CPU time, less what the fake takes to make its answers."""
+    serve, spent = forge.serve, []
+
+    def timed(request):
+        started = time.thread_time()
+        try:
+            return serve(request)
+        finally:
+            spent.append(time.thread_time() - started)
+
+    forge.serve = timed
+    return lambda: time.process_time() - sum(spent)
+
+
 def until_answered(fake, comments, length):
     """The seconds and the requests before the suggestion arrives, and the whole run's seconds."""
     with fake() as forge:
         pull = forge.open_pull({"shop.py": SOURCE})
         flood(pull, pull.comment_on("shop.py", 7, REMOVE), comments, length)
-        arrivals = []
+        arrivals, clock = [], clock_without(forge)
         forge.before(
             "POST",
             "/replies$|/discussions/.*/notes$|/bulk_publish$",
-            lambda: arrivals.append((time.process_time(), len(forge.requests))),
+            lambda: arrivals.append((clock(), len(forge.requests))),
         )
-        started = time.process_time()
+        started = clock()
         report = run(pull)
         assert report.suggestions_posted == 1
         [(arrived, requests)] = arrivals
-        return arrived - started, requests, time.process_time() - started
+        return arrived - started, requests, clock() - started
 
 
 @click.command()
 def main():
-    """Exits 1 if a flood delays the suggestion by over 3 s. It is CPU time, the fake's too."""
+    """Exits 1 if a flood delays the suggestion by over 3 s. That is the bot's CPU time."""
     worst = 0
     for fake in FakeGitHub, FakeGitLab:
         quiet, usual, _ = min(until_answered(fake, 0, 0) for _ in range(2))
