@@ -194,6 +194,7 @@ def _intents(
         "or_else": _OR_ELSE.match(after) is not None or bool(_ALTERNATIVE.search(offer.text)),
         "and_more": _AND_MORE.match(after) is not None,
         "replaces": match[0][:7].lower() == "replace",
+        "tight_arrow": phrasing.name == "arrow" and re.search(r"\S->\S", match[0]) is not None,
         "sets": match[0][:4].lower() == "set ",
         "conditional": _CONDITION.search(sentence) is not None,
     }
@@ -243,6 +244,9 @@ def _settled(intent: Intent, offer: Snippet) -> Iterator[Intent]:
     elif action is Action.REMOVE and intent.thing in ("space", "blank line"):
         yield replace(intent, action=Action.RESPACE, offered=f"no {intent.thing}")
     elif action is Action.REMOVE and re.fullmatch(MODIFIER, intent.named):
+        if intent.thing == "function":
+            yield replace(intent, named="")  # As in "unused private method".
+            return
         yield replace(intent, action=Action.DROP_MODIFIER, named="", offered=intent.named)
         yield from [intent] * bool(intent.cues["named_quoted"])
     elif action is Action.MOVE:

@@ -33,6 +33,7 @@ _UNSURE = re.compile(
 _REVERTS = re.compile(
     r"(?i)\b(?:revert|undo|restore|(?:unrelated|irrelevant|format\w*) (?:\w+ )?(?:change|edit)s?)\b"
 )
+_LINE_RANGE = re.compile(r"(?i)\b(?:remove|delete|drop) (?:the )?lines? #?\d+ ?(?:-|to|and|,) ?\d")
 _MAX_INTENTS = 24
 
 
@@ -113,6 +114,7 @@ def read_comment(comment: str, language: Language | None = None) -> Reading:
             "everywhere": everywhere,
             "optional": _OPTIONAL.search(prose) is not None,
             "additive": _ADDITIVE.search(prose) is not None,
+            "ranges": _LINE_RANGE.search(comment) is not None,
             "reverts": _REVERTS.search(prose) is not None,
             "unsure": len(_UNSURE.findall(prose)),
         },

@@ -63,6 +63,8 @@ def _new_year(code: Code, line: int, offered: str, facts: dict[str, float]) -> I
     # A notice in a new file takes the year. One in an old file extends its range.
     new_notice = code.changed is not None and any(line in lines for lines in code.changed)
     for keeps_first, splice in enumerate(options):
+        if years[3] and len(options) > 1 and not keeps_first:
+            continue  # The first year of a range is a legal statement.
         more = {"keeps_first": keeps_first, "new_notice": new_notice, "range": bool(years[3])}
         yield Edit([splice], "year", "updates the year", facts | more)
 

@@ -58,10 +58,15 @@ def _leaves_a_choice(option: Option) -> bool:
 
 def _says_more(option: Option) -> bool:
     placed = option.intent.action in (Action.INSERT, Action.RESPACE) and not option.edit.evident
-    return bool(option.features.get("cue.and_more")) or (
-        placed
-        and option.edit.operator in ("sign", "beside")
-        and not option.features.get("cue.clean_end", 1)
+    runs_on = option.edit.operator == "add-modifier" and not option.features.get("cue.clean_end", 1)
+    return (
+        bool(option.features.get("cue.and_more") or option.features.get("comment.ranges"))
+        or runs_on
+        or (
+            placed
+            and option.edit.operator in ("sign", "beside")
+            and not option.features.get("cue.clean_end", 1)
+        )
     )
 
 

@@ -20,7 +20,7 @@ _BAD_GRAMMAR = re.compile(
     r"\b(?:[Aa] (?!one|once|eu)[aeio][a-z]{2}|[Aa]n [b-dfgj-np-tv-zB-DFGJ-NP-TV-Z][a-z]{3}"
     r"|is (?:(?!that|which|it|if|when|and|or|but|there)\w+ ){1,3}is\b)"
 )
-_ALIKE = 0.8
+_ALIKE, _UNLIKE = 0.8, 0.35
 
 
 def _recases_a_name(seen: Sight) -> bool:
@@ -70,7 +70,7 @@ def _guesses_a_style(seen: Sight) -> bool:
     """For a name, "capitals" and "lower case" can each mean two styles."""
     style = seen.intent.offered if seen.intent.action is Action.RESTYLE else ""
     exports = seen.code.language.name == "go"
-    capitals = style == "capitalised" and seen.old.islower() and not exports
+    capitals = style == "capitalised" and seen.old[:1].islower() and not exports
     return capitals or (style == "lower case" and "_" in seen.old.strip("_"))
 
 
@@ -137,11 +137,41 @@ def _pushes_words_in(seen: Sight) -> bool:
     unread = not (seen.old or seen.has("has_grammar") or seen.in_prose)
     splits = unread and seen.has("edit.after_word") and added[:1].isalpha()
     starts_anew = seen.in_prose and seen.has("edit.capital_inside") and added.istitle()
-    return bool(doubled or splits or (starts_anew and added.lower() != seen.old.strip().lower()))
+    return bool(doubled or splits or starts_anew)
 
 
 def _pastes_two_calls(seen: Sight) -> bool:
     return bool(NAME.fullmatch(seen.old) and seen.after.startswith("(") and ") " in seen.new)
+
+
+def _leaves_a_stump(seen: Sight) -> bool:
+    """An operator where a method's name stood, or a prefix with no word to it."""
+    operator = seen.before.endswith(".") and not seen.in_prose and re.match(r"[=!<>]", seen.new)
+    return bool(operator or (re.search(r"\w-$", seen.new) and seen.after.startswith(" ")))
+
+
+def _reads_a_member_as_an_arrow(seen: Sight) -> bool:
+    return (
+        bool(seen.has("cue.tight_arrow")) and "->" in seen.code.lines[seen.code.line_at(seen.start)]
+    )
+
+
+def _takes_a_style_for_a_name(seen: Sight) -> bool:
+    return subwords(seen.new)[-2:] in (("camel", "case"), ("snake", "case"), ("pascal", "case"))
+
+
+def _renames_what_is_not_cited(seen: Sight) -> bool:
+    """The comment quotes an old name too, and that is another one."""
+    unlike = seen.has("edit.likeness") < _UNLIKE and seen.has("comment.snippets") > 1
+    return seen.found_own_place and unlike and seen.intent.action is not Action.RENAME
+
+
+def _spells_out_a_sign(seen: Sight) -> bool:
+    return seen.new.strip().isalpha() and not seen.has("cue.quoting")
+
+
+def _flags_no_command(seen: Sight) -> bool:
+    return not re.search(r"\w", seen.code.lines[seen.code.line_at(seen.start)])
 
 
 _CUTS = (_cuts_a_description, _cuts_a_label, _cuts_into_a_path)
@@ -156,14 +186,22 @@ _MISFITS: dict[str, tuple[Callable[[Sight], bool], ...]] = {
     "spelling": (_guesses_a_spelling,),
     "wording": (_only_cites, _pushes_words_in),
     "code": (_pushes_words_in,),
-    "rename": (_guesses_a_spelling, _guesses_a_style, _renames_the_wrong_thing),
-    "replace": (_pastes_two_calls,),
+    "rename": (
+        _guesses_a_spelling,
+        _guesses_a_style,
+        _takes_a_style_for_a_name,
+        _renames_the_wrong_thing,
+        _renames_what_is_not_cited,
+    ),
+    "replace": (_pastes_two_calls, _leaves_a_stump, _reads_a_member_as_an_arrow),
+    "flag": (_flags_no_command,),
+    "number": (lambda seen: seen.after.startswith(".x"),),
     "remove": (_removes_more_than_is_named, _removes_only_a_title, _removes_one_argument),
     "trim.text": _CUTS,
     "trim.tokens": _CUTS,
     "unwrap": (lambda seen: seen.intent.thing != "check",),
     "restyle": (lambda seen: seen.in_prose and seen.new.count("_") > seen.old.count("_"),),
-    "sign": (lambda seen: seen.in_prose and seen.new.strip() in (",", ":"),),
+    "sign": (_spells_out_a_sign, lambda seen: seen.in_prose and seen.new.strip() in (",", ":")),
     "new_lines": (lambda seen: seen.new.strip().lower() in FUNCTION_WORDS,),
 }
 
