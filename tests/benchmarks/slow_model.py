@@ -35,8 +35,9 @@ def main():
             [NITMEND, "review", pull.url, "--json"], env=os.environ | forge | model.environment
         )
         seconds = time.monotonic() - start
-    decided = len(json.loads(output)["decisions"])
-    click.echo(f"{decided} comments, {len(model.requests)} calls, {seconds:.1f} s")
+    decided, used = len(json.loads(output)["threads"]), os.times()
+    cpu = used.children_user + used.children_system
+    click.echo(f"{decided} comments, {len(model.requests)} calls, {seconds:.1f} s, CPU {cpu:.1f} s")
 
 
 if __name__ == "__main__":
