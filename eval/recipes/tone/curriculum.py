@@ -63,11 +63,15 @@ _STUDENT_SHARES = {
     "joined": 0.1, "buried": 0.5, "twins": 0.7, "felt": 1.3, "unfelt": 0.35,
 }  # fmt: skip
 # So many short attacks make any short remark look like one, unless plain ones outnumber them.
-_LAST_SHARES = _STUDENT_SHARES | {"github": 0.5, "hard": 1.3, "look-alike": 1, "brief": 1}
+_LAST_SHARES = {
+    "github": 0.2, "code": 0.3, "toxic": 0.5, "borderline": 0.2, "harmless": 0.03, "hostile": 1,
+    "civil": 0.1, "written": 0.5, "hard": 1, "framed": 0.3, "look-alike": 0.7, "live": 0.05,
+    "brief": 0.6, "buried": 0.2, "twins": 0.3, "felt": 0.6, "unfelt": 0.15,
+}  # fmt: skip
 STUDENT_PASSES = (
     Pass(1.3e-4, 9e-5, _STUDENT_SHARES),
     Pass(9e-5, 0.0, _STUDENT_SHARES),
-    Pass(7e-5, 0.0, _LAST_SHARES),
+    Pass(6e-5, 0.0, _LAST_SHARES),
 )
 
 _LABELLERS = {"so-calefato": 1, "jira-ortu": 2, "hostile": 3, "frustrated": 3}

@@ -26,6 +26,8 @@ _SPELT = ("toxicr", "reviews", "written", "hard", "look-alike", "framed")
 _ORDINARY = ("reviews", "live", "written")
 # What each judge is fitted on: that of coarse language, then that of hostility.
 _JUDGED = (("toxicr", *_ORDINARY), ("hostile", "civil", "hard", "framed", "look-alike", *_ORDINARY))
+# On validation rows this drops a quarter of the false alarms of 0.5, for 0.014 of ToxiCR's F1.
+_THRESHOLD = 0.6
 
 
 def build(encoder: SmallEncoder, corpus: Splits[Sample]) -> Ensemble:
@@ -78,4 +80,4 @@ def fit_toxicity(spellings: Spellings, samples: Sequence[Sample], logits: Matrix
         judges.append(LogisticRegression().fit(features[rows], [samples[r].toxic for r in rows]))
     weights = np.vstack([judge.coef_ for judge in judges]).T.astype(np.float32)
     biases = np.hstack([judge.intercept_ for judge in judges]).astype(np.float32)
-    return Toxicity(spellings, weights, biases, 0.5)
+    return Toxicity(spellings, weights, biases, _THRESHOLD)
