@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from models.revise.comment.intents import Action, Firmness
+from models.revise.comment.markup import Quoting
 from models.revise.ranking.options import Option
 from models.revise.ranking.unclear import UNCLEAR
 
@@ -12,8 +13,11 @@ PLAIN = 0.55
 """The least score of an edit that is plainly asked for: about three in five are adopted."""
 _WILD = -2.2
 """Below one chance in ten, an edit is a mere guess, and is not shown even on command."""
-_OBJECTED, _OBJECTED_UNQUOTED = -0.6, -0.2
-"""Below these the trees have seen something against the edit, and under half are adopted."""
+_OBJECTED, _OBJECTED_VERBATIM = 0.0, -0.6
+"""Below this the trees have seen something against the edit, and a quarter are nonsense. They
+get less say where the comment is terse, and quotes all of the change or names an idiom."""
+_BARS = {"wording": 0.9, "code": 0.6, "space.new_blank": 0.9, "word": 0.9, "replace": 0.6}
+"""Under these scores, a sixth or more of the operator's posts on training threads were nonsense."""
 _PLAIN_WORDS, _TERSE_WORDS, _NAME_WORDS = 20, 8, 3
 _OWN_PLACE = ("word", "wording", "code", "lines")
 """These operators have to find the place themselves, so only the trees can vouch for them."""
@@ -119,7 +123,8 @@ def is_plain(option: Option, score: float) -> bool:
     if edit.evident:
         return True
     quoted = facts.get("cue.quoting") or facts.get("cue.named_quoted") or is_idiom
-    objected = score < (_OBJECTED if quoted else _OBJECTED_UNQUOTED)
+    verbatim = facts["comment.words"] <= _TERSE_WORDS and (is_idiom or _is_verbatim(option))
+    objected = score < (_OBJECTED_VERBATIM if verbatim else _OBJECTED)
     if objected or facts["rivals"] > 1 or not intent.is_instruction:
         return False
     return (
@@ -129,5 +134,28 @@ def is_plain(option: Option, score: float) -> bool:
     )
 
 
+def _is_verbatim(option: Option) -> bool:
+    facts, intent = option.features, option.intent
+    if "phrasing.arrow" in facts or facts.get("cue.sed"):
+        return True
+    if intent.action is Action.RESPACE:
+        return bool(intent.place)
+    names = facts.get("cue.named_quoted") or not intent.named
+    offers = facts.get("cue.quoting") or not intent.offered
+    return bool(names and offers and (intent.named or intent.offered))
+
+
+def _is_under_its_bar(option: Option, score: float) -> bool:
+    operator, facts = option.edit.operator, option.features
+    is_block = facts.get("cue.quoting") == Quoting.BLOCK
+    if option.edit.evident or is_block or (operator == "word" and facts["zone"]):
+        return False
+    spelled_out = _is_verbatim(option) and is_plain(option, score)
+    return score < _BARS.get(operator, score) and not spelled_out
+
+
 def settled(option: Option, score: float) -> float:
+    """One nonsensical post costs more than ten silences, however often its kind is adopted."""
+    if _is_under_its_bar(option, score):
+        return min(score, UNSURE + score / 100)  # The order among such edits stays.
     return max(score, PLAIN) if is_plain(option, score) else score

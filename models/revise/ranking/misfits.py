@@ -211,6 +211,10 @@ def misfit(code: Code, option: Option) -> str:
     seen = Sight.of(code, option)
     if any(holds(seen) for holds in _MISFITS.get(option.edit.operator, ())):
         return "it is unclear whether the comment means this text"
+    line = code.lines[code.line_at(seen.start)]
+    in_grid = code.language.name == "rst" and line.startswith("|") and line.endswith("|")
+    if in_grid and "\n" not in seen.old and len(seen.old) != len(seen.new):
+        return "the table's columns would no longer line up"
     old, new = (seen.before + text + seen.after for text in (seen.old, seen.new))
     if seen.in_prose and len(_BAD_GRAMMAR.findall(new)) > len(_BAD_GRAMMAR.findall(old)):
         return "the new words would not fit their sentence"

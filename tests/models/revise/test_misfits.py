@@ -29,6 +29,7 @@ MORE = "asks for more than this edit does"
         ("a.py", "»mylist = 1\ngo(mylist)", "rename to lowerCamelCase", UNCLEAR),
         ("a.robot", "»| a | b", "missing pipe at the end", UNCLEAR),
         ("a.py", "»go()\nstop()", "You can remove lines 1-2.", "more than this edit"),
+        ("a.rst", "+-----+\n»| one |\n+-----+", "s/one/three/", "no longer line up"),
         ("a.md", "»Use a YAML alias here.", 'Drop "YAML"', CLUMSY),
         ("a.py", "»x = 1\ny = 2", "Remove this line and add a test.", MORE),
         ("a.py", "»# It retuns one.", "returns\n\nAdd an example as well.", MORE),
