@@ -90,7 +90,8 @@ PHRASINGS = (
     Phrasing("add-blank", A.RESPACE, r"line",
              rf"(?:{_ADD} (?:an? |one |1 |the )?(?:missing |extra )?(?:{_BLANK})"
              rf"|(?:{_BLANK})(?: is)?(?: missing| needed|(?= (?:before|after|above|between))))"
-             rf"(?! at)(?: here)?(?: {_PLACE})?", offers="blank line"),
+             rf"(?! at)(?: here)?(?: {_PLACE}(?: (?:this|it)(?: line)?{_END})?)?",
+             offers="blank line"),
     Phrasing("add-space", A.RESPACE, r"space|blank",
              rf"(?:{_ADD} (?:an? |one |the )?(?:missing )?(?:(?:white ?)?spaces?|blank(?! line))"
              r"|(?<!no )(?<!extra )(?<!remove )(?<!the )spaces?(?: is)?(?: missing| needed"
