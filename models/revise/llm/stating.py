@@ -54,18 +54,22 @@ class StatingGenerator(Generator):
             answer = self.model.complete(messages, max_tokens=question.max_tokens, schema=SCHEMA)
             return answer, read_verdict(answer.text)
 
+        failed = False
         try:
             answer, verdict = ask(question.messages)
+            self.conduct.note(verdict)
         except ModelError as error:
             if error.unavailable or isinstance(error, Declined) or self.conduct.objects:
                 raise
             # A weak model rambles until it is cut off, or has no room for this prompt.
-            answer, verdict = Answer("", error.tokens), None
-        self.conduct.note(verdict)
+            answer, verdict, failed = Answer("", error.tokens), None, True
 
         def again(fault: str) -> Generation:
             if verdict is None and not (answer.text and self.conduct.objects):
-                return Generator.generate(self, request)
+                fallback = Generator.generate(self, request)
+                if failed:  # Only now is it known that the prompt was at fault, and not the server.
+                    self.conduct.note(None)
+                return fallback
             mended, second = ask(
                 repair_request(question.messages, answer, fault, structured.REMINDER)
             )

@@ -5,6 +5,7 @@ import json
 from click.testing import CliRunner
 
 from bot.cli.main import main
+from bot.forges.diff import added_spans
 from tests.bot.driver import Job, event_for
 from tests.bot.real_threads import file_from_hunks, is_on_new_lines, real_pulls
 from tests.fakes.git import suggestion_blocks
@@ -36,6 +37,7 @@ def as_batch_row(recorded):
         "start_line": recorded["original_start_line"] or recorded["original_line"],
         "end_line": recorded["original_line"],
         "comment": recorded["body"],
+        "changed": [[span.first, span.last] for span in added_spans(recorded["diff_hunk"])],
     }
 
 
