@@ -1,6 +1,5 @@
-"""Token batches that waste little, and the loss on their answers alone."""
+"""Lessons as tokens, and the loss on their answers alone."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,14 +9,18 @@ import torch
 from models.chat.weights import encode, encode_prompt
 from models.revise.llm.tuning.lessons import Lesson
 
-# Sorting this many batches' rows by length leaves little padding, and the order still random.
-_BUCKET = 40
-
 
 @dataclass(frozen=True)
 class Encoded:
     tokens: list[int]
     prompt_length: int
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    @property
+    def targets(self) -> int:
+        return len(self.tokens) - self.prompt_length
 
 
 def encode_lessons(tokenizer: Any, lessons: Sequence[Lesson], max_length: int) -> list[Encoded]:
@@ -31,18 +34,8 @@ def encode_lessons(tokenizer: Any, lessons: Sequence[Lesson], max_length: int) -
     return rows
 
 
-def batches_of(rows: Sequence[Encoded], size: int, seed: int) -> list[list[Encoded]]:
-    chance = random.Random(seed)
-    shuffled = chance.sample(rows, len(rows))
-    batches = []
-    for start in range(0, len(shuffled), size * _BUCKET):
-        bucket = sorted(shuffled[start : start + size * _BUCKET], key=lambda row: len(row.tokens))
-        batches += [bucket[first : first + size] for first in range(0, len(bucket), size)]
-    return chance.sample(batches, len(batches))
-
-
-def answer_loss(model: Any, batch: Sequence[Encoded]) -> tuple[torch.Tensor, int]:
-    """The summed loss on the answers' tokens, and how many of them there are."""
+def answer_loss(model: Any, batch: Sequence[Encoded]) -> torch.Tensor:
+    """The summed loss on the answers' tokens."""
     width = max(len(row.tokens) for row in batch)
     # Padding on the right needs no mask: no real token looks ahead.
     ids = torch.tensor([row.tokens + [0] * (width - len(row.tokens)) for row in batch])
@@ -59,4 +52,4 @@ def answer_loss(model: Any, batch: Sequence[Encoded]) -> tuple[torch.Tensor, int
     finally:
         hook.remove()
     targets = ids[:, 1:][scored]
-    return torch.nn.functional.cross_entropy(logits.float(), targets, reduction="sum"), len(targets)
+    return torch.nn.functional.cross_entropy(logits.float(), targets, reduction="sum")
