@@ -7,14 +7,17 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from eval.datasets import revision
+from eval.datasets.conversations import CIVIL, HOSTILE, Message, comment_id
 from eval.datasets.probes import load_probes
 from eval.datasets.sentiment import load_pooled
 from eval.datasets.splits import Splits, normalise, split_by
 from eval.datasets.toxicity import load_incivility, load_toxicr
 from eval.recipes.tone.counterfactuals import Frames, load_frames
-from eval.recipes.tone.live import comment_id, load_look_alikes
+from eval.recipes.tone.live import load_look_alikes
 from eval.recipes.tone.relabelled import load_relabelled
+from models.tone.detectors.panel import new_detector
 from models.tone.prose import prose
+from models.tone.sentiment_model import likeliest
 from models.tone.unmasking import unmasked
 
 WRITTEN = Path(__file__).with_name("written")
@@ -22,6 +25,7 @@ HARD = Path(__file__).with_name("hard")
 """Threats and contempt with no swearing, and the harmless comments that look like them."""
 _FILLINGS, _VALID_FILLINGS = 20, 8
 _PLAIN_LIVE = 11_000
+_UNLABELLED_TALK, _LONGEST_TALK = 9000, 240
 # The share of characters that a near copy has in common with its original, in order.
 _NEAR = 0.75
 
@@ -38,14 +42,17 @@ class Sample:
 
 
 def load_corpus(
-    data_dir: Path, live: Mapping[str, str], held_out: Sequence[str] = ()
+    data_dir: Path,
+    live: Mapping[str, str],
+    conversations: Splits[Message] | None = None,
+    held_out: Sequence[str] = (),
 ) -> Splits[Sample]:
     """The test rows are whole. No other row shares its prose with a later part, in any task.
 
     Nor is any other row a near copy of a text in `held_out`.
     """
     sources = [_public(data_dir), _reviews(data_dir), _written(WRITTEN), _written(HARD)]
-    sources += [_framed(), _live(live)]
+    sources += [_framed(), _live(live), _talk(conversations or Splits([], [], []))]
     train, valid, test = (
         [sample for source in sources for sample in getattr(source, part)]
         for part in ("train", "valid", "test")
@@ -145,3 +152,30 @@ def _live(comments: Mapping[str, str]) -> Splits[Sample]:
         for key in [*sorted(look_alikes & comments.keys()), *others]
     ]
     return split_by(samples, lambda sample: normalise(sample.text), valid=0.1, test=0)
+
+
+def _talk(conversations: Splits[Message]) -> Splits[Sample]:
+    def labelled(messages: Sequence[Message]) -> list[Sample]:
+        known = {CIVIL: False, HOSTILE: True}
+        return [
+            _sample(f"talk-{each.manner}", each.body, each.sentiment, known.get(each.manner))
+            for each in messages
+            if each.manner
+        ]
+
+    train, valid, test = map(labelled, conversations)
+    return Splits([*train, *_unlabelled_talk(conversations.train)], valid, test)
+
+
+def _unlabelled_talk(messages: Sequence[Message]) -> list[Sample]:
+    """For the teacher to label. Most are plain, so those with a word of feeling come first.
+
+    All that looked toxic were labelled, so these count as harmless.
+    """
+    samples = (_sample("talk", each.body, None, False) for each in messages if not each.manner)
+    short = [each for each in samples if 0 < len(each.text) <= _LONGEST_TALK]
+    if not short:
+        return []
+    felt = likeliest(new_detector("sentistrength").probabilities([each.text for each in short]))
+    ranked = sorted(zip(felt, short, strict=True), key=lambda pair: pair[0] == "neutral")
+    return [sample for _, sample in ranked[:_UNLABELLED_TALK]]

@@ -11,8 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 from eval.recipes.tone.corpus import Sample
 from eval.recipes.tone.counterfactuals import load_frames
-from models.tone.small.encoder import SmallEncoder
-from models.tone.small.finetune import Lesson
+from models.tone.small.finetune import BATCH, Lesson
 from models.tone.small.heads import CRITICAL, NEGATIVE, POSITIVE, TOXIC, UNCIVIL
 from models.tone.small.windows import Window, Windower
 from models.tone.verdict import SENTIMENTS
@@ -24,10 +23,26 @@ class Pass:
     last_rate: float
     shares: Mapping[str, float]
     """How many times over each pool is read."""
+    batch: int = BATCH
 
+
+Hints = Mapping[str, Sequence[float]]
+"""The teacher's logits, by text."""
 
 # Lin's three sets are in no pass: they show how the model travels to other labellers.
 TEACHER_PASSES = (
+    Pass(
+        7e-5,
+        0.0,
+        {
+            "github": 1, "code": 1.3, "so-calefato": 0.12, "toxic": 0.8, "borderline": 0.5,
+            "hostile": 1, "civil": 0.1, "written": 1, "hard": 1.5, "framed": 0.15, "felt": 2,
+            "unfelt": 0.4, "reviews": 0.1, "twins": 0.3, "look-alike": 0.3,
+        },
+        batch=24,
+    ),
+)  # fmt: skip
+GROUNDWORK_PASSES = (
     Pass(
         1.4e-4,
         1.0e-4,
@@ -56,7 +71,7 @@ TEACHER_PASSES = (
         },
     ),
 )  # fmt: skip
-_STUDENT_SHARES = {
+_FAIRNESS_SHARES = {
     "github": 0.7, "code": 0.7, "so-calefato": 0.1, "jira-ortu": 0.1, "toxic": 0.8,
     "borderline": 0.5, "harmless": 0.1, "hostile": 1, "frustrated": 0.1, "civil": 0.15,
     "reviews": 0.1, "written": 1, "hard": 1.6, "framed": 0.5, "look-alike": 0.6, "live": 0.12,
@@ -68,16 +83,25 @@ _LAST_SHARES = {
     "civil": 0.1, "written": 0.5, "hard": 1, "framed": 0.3, "look-alike": 0.7, "live": 0.05,
     "brief": 0.6, "buried": 0.2, "twins": 0.3, "felt": 0.6, "unfelt": 0.15,
 }  # fmt: skip
-STUDENT_PASSES = (
-    Pass(1.3e-4, 9e-5, _STUDENT_SHARES),
-    Pass(9e-5, 0.0, _STUDENT_SHARES),
+FAIRNESS_PASSES = (
+    Pass(1.3e-4, 9e-5, _FAIRNESS_SHARES),
+    Pass(9e-5, 0.0, _FAIRNESS_SHARES),
     Pass(6e-5, 0.0, _LAST_SHARES),
 )
+_STUDENT_SHARES = {
+    "github": 0.9, "code": 1, "so-calefato": 0.1, "jira-ortu": 0.1, "toxic": 1.2,
+    "borderline": 0.5, "harmless": 0.1, "hostile": 1.3, "frustrated": 0.1, "civil": 0.15,
+    "written": 0.8, "hard": 1.8, "framed": 0.3, "look-alike": 0.5, "live": 0.2, "brief": 0.3,
+    "buried": 0.4, "twins": 0.4, "felt": 1, "unfelt": 0.3, "talk": 0.6, "talk-civil": 0.9,
+    "talk-heated": 1, "talk-hostile": 2,
+}  # fmt: skip
+STUDENT_PASSES = (Pass(1.4e-4, 9e-5, _STUDENT_SHARES), Pass(9e-5, 0.0, _STUDENT_SHARES))
 
 _LABELLERS = {"so-calefato": 1, "jira-ortu": 2, "hostile": 3, "frustrated": 3}
-# The teacher takes identities for abuse, so the student keeps only its view of sentiment.
+_LABELLERS |= dict.fromkeys(("talk-civil", "talk-heated", "talk-hostile"), 4)
 _TRUSTED_HEADS = (NEGATIVE, POSITIVE, CRITICAL)
-_HINTED = ("reviews", "live", "look-alike")
+_HINTED = ("talk", "github", "code", "look-alike", "live")
+_LONGEST_HINTED = 240
 _MOST_WINDOWS = 3
 _BORDERLINE_SHARE = 0.25
 _JOINED = 1000
@@ -98,18 +122,15 @@ def reading_list(samples: Sequence[Sample], plan: Pass, seed: int) -> list[Sampl
     return chosen
 
 
-def lessons(
-    samples: Sequence[Sample], windower: Windower, teacher: SmallEncoder | None = None
-) -> list[Lesson]:
+def hinted_texts(samples: Sequence[Sample]) -> list[str]:
+    chosen = (each for each in samples if each.source in _HINTED)
+    return [each.text for each in chosen if len(each.text) <= _LONGEST_HINTED]
+
+
+def lessons(samples: Sequence[Sample], windower: Windower, hints: Hints) -> list[Lesson]:
     windows = windower.windows([sample.text for sample in samples])
     taught = [pair for pair in zip(samples, windows, strict=True) if len(pair[1]) <= _MOST_WINDOWS]
-    course = [_lesson(sample, cut) for sample, cut in taught]
-    rows = [row for row, (sample, _) in enumerate(taught) if sample.source in _HINTED]
-    if teacher and rows:
-        logits = teacher.read_windows([course[row].windows for row in rows]).logits.tolist()
-        for row, said in zip(rows, logits, strict=True):
-            course[row] = replace(course[row], hints={head: said[head] for head in _TRUSTED_HEADS})
-    return course
+    return [_lesson(sample, cut, hints.get(sample.text)) for sample, cut in taught]
 
 
 def _pools(samples: Sequence[Sample], chance: random.Random) -> dict[str, list[Sample]]:
@@ -171,7 +192,7 @@ def _twins(pools: Mapping[str, list[Sample]], seed: int) -> list[Sample]:
     ]
 
 
-def _lesson(sample: Sample, windows: Sequence[Window]) -> Lesson:
+def _lesson(sample: Sample, windows: Sequence[Window], said: Sequence[float] | None) -> Lesson:
     allowed = {None: SENTIMENTS, "non-negative": ("neutral", "positive")}.get(
         sample.sentiment, (sample.sentiment,)
     )
@@ -180,6 +201,7 @@ def _lesson(sample: Sample, windows: Sequence[Window]) -> Lesson:
         frozenset(name for name in SENTIMENTS if name in allowed),
         _targets(sample),
         _LABELLERS.get(sample.source, 0),
+        {head: said[head] for head in _TRUSTED_HEADS} if said else {},
     )
 
 
@@ -190,8 +212,11 @@ def _targets(sample: Sample) -> dict[int, tuple[float, float]]:
         return {TOXIC: (toxic, 1.0)} | ({} if sample.toxic else {UNCIVIL: (0.0, 0.5)})
     if sample.source == "hostile":
         return {TOXIC: (1.0, 0.7), UNCIVIL: (1.0, 1.5)}
-    if sample.source == "frustrated":
+    if sample.source in ("frustrated", "talk-heated"):
         return {UNCIVIL: (0.4, 0.5)}
+    if sample.source in ("talk-civil", "talk"):
+        # ToxiCR would call some of the swearing here toxic.
+        return {TOXIC: (0.0, 0.5), UNCIVIL: (0.0, 1.0)}
     if sample.toxic is not None:
         # "Civil" comments come from heated threads, and their labellers missed some swearing.
         return {TOXIC: (toxic, 0.4 if sample.source == "civil" else 1.0), UNCIVIL: (toxic, 1.0)}

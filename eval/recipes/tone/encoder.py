@@ -1,4 +1,4 @@
-"""Train the teacher, then the student, pass by pass. A finished pass is not repeated."""
+"""Train an encoder pass by pass. A stopped run goes on from its last checkpoint."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,10 +12,18 @@ from transformers import AutoTokenizer
 
 from eval.datasets.splits import sample
 from eval.recipes.tone.corpus import Sample
-from eval.recipes.tone.curriculum import STUDENT_PASSES, TEACHER_PASSES, Pass, lessons, reading_list
+from eval.recipes.tone.curriculum import (
+    FAIRNESS_PASSES,
+    GROUNDWORK_PASSES,
+    STUDENT_PASSES,
+    Hints,
+    Pass,
+    lessons,
+    reading_list,
+)
 from models.tone.small.encoder import SmallEncoder
 from models.tone.small.export import export
-from models.tone.small.finetune import BATCH, fine_tune
+from models.tone.small.finetune import fine_tune
 from models.tone.small.network import Network
 from models.tone.small.prune import prune
 from models.tone.small.restore import restore
@@ -24,43 +32,58 @@ from models.tone.small.windows import Windower
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 _FEED_FORWARD_SHARE = 0.4
 _TYPICAL = 600
+_CHECKPOINT_STEPS = 100
 
 
-def train_teacher(samples: Sequence[Sample], work: Path) -> SmallEncoder:
-    torch.manual_seed(0)
-    return _train(Network(BASE), samples, TEACHER_PASSES, work / "teacher", None)
-
-
-def train_student(samples: Sequence[Sample], teacher: SmallEncoder, work: Path) -> SmallEncoder:
-    """The student starts as the teacher, with narrower layers."""
+def train_student(
+    samples: Sequence[Sample], hints: Hints, start: Path | None, work: Path
+) -> SmallEncoder:
+    """`start` is a student to go on from. With none, the base is trained and then narrowed."""
     torch.manual_seed(0)
     network = Network(BASE)
-    restore(network, teacher.folder)
-    windows = [cut[0] for cut in teacher.windower.windows(_typical(samples))]
-    prune(network, _FEED_FORWARD_SHARE, windows)
-    return _train(network, samples, STUDENT_PASSES, work / "student", teacher)
+    if start:
+        restore(network, start)
+    else:
+        whole = train_encoder(network, BASE, samples, GROUNDWORK_PASSES, work / "groundwork")
+        windows = [cut[0] for cut in whole.windower.windows(_typical(samples))]
+        torch.manual_seed(0)
+        prune(network, _FEED_FORWARD_SHARE, windows)
+        train_encoder(network, BASE, samples, FAIRNESS_PASSES, work / "narrowed", hints)
+    return train_encoder(network, BASE, samples, STUDENT_PASSES, work / "student", hints)
 
 
-def _train(
+def train_encoder(
     network: Network,
+    base: str,
     samples: Sequence[Sample],
     passes: Sequence[Pass],
     folder: Path,
-    teacher: SmallEncoder | None,
+    hints: Hints | None = None,
 ) -> SmallEncoder:
     folder.mkdir(parents=True, exist_ok=True)
-    tokenizer: Tokenizer = AutoTokenizer.from_pretrained(BASE).backend_tokenizer
-    for number, plan in enumerate(passes):
-        checkpoint = folder / f"pass-{number + 1}.safetensors"
-        if checkpoint.exists():
-            network.load_state_dict(load_file(checkpoint))
-            continue
-        course = lessons(reading_list(samples, plan, number), Windower(tokenizer), teacher)
-        steps = fine_tune(network, course, plan.first_rate, plan.last_rate)
+    tokenizer: Tokenizer = AutoTokenizer.from_pretrained(base).backend_tokenizer
+    checkpoint, reached = folder / "checkpoint.safetensors", (0, 0)
+    if checkpoint.exists():
+        state = load_file(checkpoint)
+        reached = tuple(state.pop("reached").tolist())
+        network.load_state_dict(state)
+
+    def save(number: int, step: int) -> None:
+        draft = checkpoint.with_suffix(".part")
+        save_file({**network.state_dict(), "reached": torch.tensor([number, step])}, draft)
+        draft.replace(checkpoint)
+
+    for number, plan in list(enumerate(passes))[reached[0] :]:
+        course = lessons(reading_list(samples, plan, number), Windower(tokenizer), hints or {})
+        done, total = reached[1] * (number == reached[0]), len(course) / plan.batch
+        rate = plan.first_rate + (plan.last_rate - plan.first_rate) * done / total
+        steps = fine_tune(network, course[done * plan.batch :], rate, plan.last_rate, plan.batch)
         title = f"The {folder.name}'s pass {number + 1} of {len(passes)}"
-        for _ in track(steps, title, len(course) / BATCH, console=Console(stderr=True)):
-            pass
-        save_file(network.state_dict(), checkpoint)
+        shown = track(steps, title, total - done, console=Console(stderr=True))
+        for step, _ in enumerate(shown, done + 1):
+            if step % _CHECKPOINT_STEPS == 0 and step < total:
+                save(number, step)
+        save(number + 1, 0)
     export(network, tokenizer, _typical(samples), folder / "encoder")
     return SmallEncoder(folder / "encoder")
 

@@ -1,16 +1,12 @@
 """The comments of the live projects' training rows. Only ids are kept here."""
 
-import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
+from eval.datasets.conversations import comment_id
 from eval.live.threads import LiveThread
 
 _LOOK_ALIKES = Path(__file__).with_name("look-alikes.txt")
-
-
-def comment_id(body: str) -> str:
-    return hashlib.sha256(body.encode(errors="replace")).hexdigest()[:12]
 
 
 def comments_of(threads: Iterable[LiveThread]) -> dict[str, str]:
@@ -27,7 +23,7 @@ def comments_of(threads: Iterable[LiveThread]) -> dict[str, str]:
 def load_look_alikes() -> set[str]:
     """The ids of harmless comments that look toxic.
 
-    They were the 1,000 short comments to which the teacher's ensemble gave its highest scores. A
+    They were the 1,000 short comments to which an earlier model gave its highest scores. A
     model read the start of the highest 300 or so and took out any that might be rude.
     """
     return set(_LOOK_ALIKES.read_text(encoding="utf-8").split())

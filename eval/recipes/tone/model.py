@@ -1,26 +1,15 @@
 """The whole shipped tone model, from the public data, the written examples and live comments."""
 
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from eval.live.threads import LiveThread
-from eval.recipes.tone.corpus import load_corpus
-from eval.recipes.tone.encoder import train_student, train_teacher
-from eval.recipes.tone.live import comments_of
+from eval.datasets.splits import Splits
+from eval.recipes.tone.corpus import Sample
+from eval.recipes.tone.curriculum import hinted_texts
+from eval.recipes.tone.encoder import train_student
 from eval.recipes.tone.stacking import build
-from models.tone.small.encoder import SmallEncoder
+from eval.recipes.tone.teacher import opinions_of, train_teacher
 
 
-def rebuild(
-    data_dir: Path,
-    work: Path,
-    out: Path,
-    *,
-    threads: Iterable[LiveThread],
-    held_out: Sequence[str],
-    teacher: Path | None,
-) -> None:
-    """`teacher` is an exported encoder that has had the teacher's passes already."""
-    corpus = load_corpus(data_dir, comments_of(threads), held_out)
-    taught = SmallEncoder(teacher) if teacher else train_teacher(corpus.train, work)
-    build(train_student(corpus.train, taught, work), corpus).save(out)
+def rebuild(corpus: Splits[Sample], work: Path, out: Path, start: Path | None) -> None:
+    hints = opinions_of(train_teacher(corpus.train, work), hinted_texts(corpus.train), work)
+    build(train_student(corpus.train, hints, start, work), corpus).save(out)

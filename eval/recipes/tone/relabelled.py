@@ -1,7 +1,7 @@
 """The sentiment of whole issue and review comments that came with none. Only ids are kept here.
 
 They are model-labelled, from the prose alone, and comments of mixed feeling were left out. The
-training rows are those of which the teacher's ensemble was least sure. The validation rows of the
+training rows are those of which an earlier model was least sure. The validation rows of the
 locked threads are a random sample.
 """
 

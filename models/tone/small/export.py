@@ -33,7 +33,8 @@ class _Unpadded(torch.nn.Module):
         heads, size = body.config.num_attention_heads, body.config.hidden_size
         width = size // heads
         tables = body.embeddings
-        places = tables.position_embeddings.weight + tables.token_type_embeddings.weight[0]
+        places = tables.position_embeddings.weight[self.network.first_position :]
+        places = places + tables.token_type_embeddings.weight[0]
         # With a row per token, ONNX Runtime does not choose its slow fused layer norm.
         states = tables.LayerNorm((tables.word_embeddings(tokens) + places[:length]).view(-1, size))
         for layer in body.encoder.layer:

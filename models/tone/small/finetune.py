@@ -15,7 +15,7 @@ from models.tone.verdict import SENTIMENTS, Sentiment
 BATCH = 32
 _WARM_UP_STEPS = 40
 _HEAD_RATE_FACTOR = 8
-_HINT_WEIGHT = 0.08
+_HINT_WEIGHT = 0.2
 # No label is certain. Chasing 0 and 1 would leave the network sure of its mistakes.
 _DOUBT = 0.01
 
@@ -34,7 +34,11 @@ class Lesson:
 
 
 def fine_tune(
-    network: Network, lessons: Sequence[Lesson], first_rate: float, last_rate: float
+    network: Network,
+    lessons: Sequence[Lesson],
+    first_rate: float,
+    last_rate: float,
+    batch_size: int = BATCH,
 ) -> Iterator[float]:
     """Take the lessons in order, and yield each step's loss."""
     groups = max(lesson.labellers for lesson in lessons) + 1
@@ -52,7 +56,7 @@ def fine_tune(
         betas=(0.9, 0.99),
         fused=True,
     )
-    starts = range(0, len(lessons), BATCH)
+    starts = range(0, len(lessons), batch_size)
 
     def rate(step: int) -> float:
         warmth = min(1.0, (step + 1) / _WARM_UP_STEPS)
@@ -60,7 +64,7 @@ def fine_tune(
 
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, rate)
     for start in starts:
-        batch = lessons[start : start + BATCH]
+        batch = lessons[start : start + batch_size]
         with mixed_precision(torch.device("cpu")):
             logits = network([lesson.windows for lesson in batch])
         loss = _loss(logits + offsets(torch.tensor([each.labellers for each in batch])), batch)

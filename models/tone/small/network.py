@@ -25,9 +25,16 @@ class Network(torch.nn.Module):
             # In bfloat16, the fused attention's gradient takes as long as all the linear layers'.
             attn_implementation="eager",
         )
+        # RoBERTa numbers its positions from after the padding token's id.
+        self.first_position = getattr(self.body.embeddings, "padding_idx", -1) + 1
         self.overall = torch.nn.Linear(self.body.config.hidden_size, HEADS)
         # One word can decide the tone, and a mean over the window would dilute it.
         self.strongest = torch.nn.Linear(self.body.config.hidden_size, HEADS, bias=False)
+
+    def freeze(self, layers: int) -> None:
+        """The words' vectors and the lowest layers then cost no backward pass."""
+        self.body.embeddings.requires_grad_(False)
+        self.body.encoder.layer[:layers].requires_grad_(False)
 
     def forward(self, comments: Sequence[Sequence[Window]]) -> torch.Tensor:
         """Return a row of logits per comment."""
@@ -44,7 +51,7 @@ class Network(torch.nn.Module):
         apart = owners[:, None, :, None] != owners[:, None, None, :]
         states = self.body(
             input_ids=tokens,
-            position_ids=positions,
+            position_ids=positions + self.first_position,
             token_type_ids=torch.zeros_like(tokens),
             attention_mask=apart * _UNSEEN,
         ).last_hidden_state.flatten(0, 1)

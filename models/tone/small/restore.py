@@ -17,12 +17,15 @@ _WORDS = "body.embeddings.word_embeddings.weight"
 def restore(network: Network, folder: Path) -> None:
     """The weights stay as the export rounded them."""
     try:
-        network.load_state_dict(_state(network, onnx.load(folder / GRAPH).graph))
+        state = _state(network, onnx.load(folder / GRAPH).graph)
+        for number, layer in enumerate(network.body.encoder.layer):
+            # The feed-forward layers may have been narrowed.
+            units, width = state[f"body.encoder.layer.{number}.intermediate.dense.weight"].shape
+            layer.intermediate.dense = torch.nn.Linear(width, units)
+            layer.output.dense = torch.nn.Linear(units, width)
+        network.load_state_dict(state)
     except (RuntimeError, ValueError, KeyError) as error:
-        raise NitmendError(
-            f"The encoder in {folder} has another shape than its base model. "
-            "Give one that has not been narrowed."
-        ) from error
+        raise NitmendError(f"The encoder in {folder} comes from another base model.") from error
 
 
 def _state(network: Network, graph: onnx.GraphProto) -> dict[str, torch.Tensor]:

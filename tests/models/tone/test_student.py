@@ -6,6 +6,7 @@ import torch
 from transformers import AutoTokenizer
 
 from models.errors import NitmendError
+from models.tone.ensemble import SHIPPED
 from models.tone.small.encoder import SmallEncoder
 from models.tone.small.export import export
 from models.tone.small.network import Network
@@ -63,14 +64,15 @@ def test_a_narrowed_encoder_says_what_it_said(network, tokenizer, tmp_path):
     assert np.abs(SmallEncoder(tmp_path).read(TEXTS).logits - before).mean() < 0.05
 
 
-def test_an_exported_encoder_is_restored(base, network, tokenizer, tmp_path):
+@pytest.mark.parametrize("narrowed", [False, True])
+def test_an_exported_encoder_is_restored(base, network, tokenizer, tmp_path, narrowed):
+    if narrowed:
+        narrow(network, tokenizer)
     export(network, tokenizer, TEXTS, tmp_path)
     restore(again := Network(base), tmp_path)
     assert logits_of(again, tokenizer) == pytest.approx(logits_of(network, tokenizer), abs=0.1)
 
 
-def test_a_narrowed_encoder_is_refused_as_a_teacher(base, network, tokenizer, tmp_path):
-    narrow(network, tokenizer)
-    export(network, tokenizer, TEXTS, tmp_path)
-    with pytest.raises(NitmendError, match="another shape"):
-        restore(Network(base), tmp_path)
+def test_an_encoder_of_another_base_is_refused(base):
+    with pytest.raises(NitmendError, match="another base"):
+        restore(Network(base), SHIPPED / "encoder")
