@@ -24,7 +24,7 @@ inputs:
   summary:
     description: "`false` shrinks the summary comment to one line."
   model:
-    description: A model's name at the endpoint, or `local` for the shipped one, on the runner's CPU.
+    description: A model's name at the endpoint, or `local` for the small shipped editor.
   openai-base-url:
     description: An OpenAI-compatible endpoint.
   openai-api-key:

@@ -116,7 +116,7 @@ class Settings(BaseSettings, Policy):
     )
 
     model: str | None = None
-    """The language model: its name at the endpoint, `local`, or `local:` and a name or folder."""
+    """A model's name at the endpoint, `local` for the editor, or `local:` and a name or folder."""
     openai_base_url: Url | None = Field(default=None, validation_alias="OPENAI_BASE_URL")
     """An OpenAI-compatible endpoint. Unset: OpenAI's own."""
     openai_api_key: Token | None = Field(default=None, validation_alias="OPENAI_API_KEY")

@@ -3,10 +3,12 @@
 import threading
 from collections.abc import Callable
 from functools import cached_property, wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from bot.settings import Policy, Settings
 from models.chat.protocol import ChatModel
+from models.revise.llm.editor.folder import editor_named
 from models.tone.verdict import ToneClassifier
 
 if TYPE_CHECKING:
@@ -43,13 +45,18 @@ class Toolkit:
 
     @property
     def has_model(self) -> bool:
-        return self._settings.model is not None
+        """Of language. The editor is none."""
+        return self._settings.model is not None and self.editor_folder is None
+
+    @cached_property
+    def editor_folder(self) -> Path | None:
+        return editor_named(self._settings.model or "")
 
     @_kept
     def chat(self) -> ChatModel | None:
         """None too for a model that was tuned to revise code, and follows no other instruction."""
         settings = self._settings
-        if settings.model is None:
+        if settings.model is None or not self.has_model:
             return None
         from models.chat.backends import can_chat, open_chat_model
 
@@ -65,7 +72,7 @@ class Toolkit:
     @_kept
     def generator(self) -> "Generator | None":
         settings = self._settings
-        if settings.model is None:
+        if settings.model is None or not self.has_model:
             return None
         from models.revise.llm.opening import open_generator
 
@@ -84,7 +91,11 @@ class Toolkit:
     def reviser(self) -> "Reviser":
         from models.revise.reviser import Reviser
 
-        return Reviser(self.generator, self._settings.ranker)
+        if self.editor_folder is None:
+            return Reviser(self.generator, self._settings.ranker)
+        from models.revise.llm.editor.runtime import Editor
+
+        return Reviser(ranker=self._settings.ranker, editor=Editor(self.editor_folder))
 
     def min_confidence(self, policy: Policy) -> float:
         chosen = policy.min_confidence

@@ -10,7 +10,10 @@ unset PYTHONPATH PYTHONHOME
 
 name() {
   local lock=action key
-  case "$1" in local | local:*) lock=action-local ;; esac
+  # Only a language model needs torch. The editor, shipped or a team's own, does not.
+  case "$1" in
+    local:*) (cd "${GITHUB_WORKSPACE:-.}" && [ -f "${1#local:}/editor.json" ]) || lock=action-local ;;
+  esac
   # By content, so that a moving tag never runs an older revision from the cache.
   key=$(python3 -I - "$lock" "$1" <<'PYTHON'
 import hashlib, pathlib, platform, sys

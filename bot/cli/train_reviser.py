@@ -1,24 +1,32 @@
-"""`nitmend train reviser`: fine-tune a language model on review history."""
+"""`nitmend train reviser`: fine-tune the editor, or a language model, on review history."""
 
 import json
 from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 from rich.console import Console
 from rich.progress import Progress, TimeElapsedColumn
 
 from bot.cli.options import as_json
+from models.chat.folder import LOCAL_PREFIX, SHIPPED
 from models.chat.local import missing_extra
 from models.errors import NitmendError
-from models.revise.history import in_date_order, read_history
+from models.revise.history import Example, in_date_order, read_history
+from models.revise.llm.editor.folder import MANIFEST, editor_named
 from models.revise.llm.prompts.catalog import open_prompt
-from models.revise.llm.tuning.lessons import TOO_LONG, Lesson, lessons_from, write_chat_lines
+from models.revise.llm.tuning.lessons import TOO_LONG, lessons_from, write_chat_lines
 from models.revise.llm.tuning.options import Options
 
+_Lesson = TypeVar("_Lesson")
+_Teach = Callable[[list[Example]], tuple[list[_Lesson], Counter[str]]]
 MAX_VALIDATION_ROWS = 200
+_DEFAULT_OUT = Path("nitmend-reviser")
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _COUNT = click.IntRange(min=1)
@@ -36,9 +44,9 @@ def _option(name: str, kind: Any, text: str) -> Any:
 @click.option("--merged", type=_FOLDER, help="Also save a whole model here, for a server to host.")
 @click.option("--export-chat", type=_FILE, help="Write chat JSON lines. Alone, it trains nothing.")
 @click.option("--validation", type=_FILE, help="History to validate on.  [default: newest tenth]")
-@_option("base", str, "A Hugging Face name or a folder; `local` continues the shipped adapter.")
+@click.option("--base", help="A Hugging Face name or a folder.  [default: `local`, the editor]")
 @_option("base-revision", str, "Pin the base to this commit.")
-@_option("prompt", str, "The format to train on: tuned, P1, P2, P3 or a file.")
+@click.option("--prompt", help="A language model's format: tuned (default), P1 to P3, or a file.")
 @click.option("--persona", is_flag=True, help="Train with the expert developer's persona.")
 @_option("method", click.Choice(["dora", "lora"], case_sensitive=False), "LoRA is quicker.")
 @_option("rank", _COUNT, "The adapter's rank.")
@@ -61,34 +69,85 @@ def command(
     as_json: bool,
     **choices: Any,
 ) -> None:
-    """Fine-tune a language model on FILE, a review history from `nitmend learn`.
+    """Fine-tune the editor on FILE, a review history from `nitmend learn`.
 
+    With --prompt, --persona, --merged, --export-chat or such a --base, it tunes a language model.
     If it is interrupted, run the same command again to resume.
     """
-    options = Options(**choices)
-    lessons, left_out = _read(file, options)
-    result: dict[str, Any] = {"rows": len(lessons), "left_out": left_out}
+    base = choices["base"] or SHIPPED
+    editor = editor_named(base if base == SHIPPED else LOCAL_PREFIX + base)
+    for_language = any(choices[name] for name in ("prompt", "persona", "base_revision"))
+    options = Options(**{name: value for name, value in choices.items() if value is not None})
+    # A command that used to write an adapter there goes on doing so.
+    for_language |= ((out or _DEFAULT_OUT) / "adapter_config.json").exists()
     try:
-        if export_chat:
-            if export_chat.resolve() in (file.resolve(), (validation or file).resolve()):
-                raise NitmendError("--export-chat would overwrite the history. Name another file.")
-            write_chat_lines(export_chat, lessons)
-            result["chat"] = str(export_chat)
-        if out or merged or not export_chat:
-            kept = len(lessons) - min(MAX_VALIDATION_ROWS, len(lessons) // 10)
-            parts = lessons[:kept], lessons[kept:]
-            if validation:
-                parts = lessons, _read(validation, options)[0]
-            result |= _train(*parts, out or Path("nitmend-reviser"), merged, options)
-            left_out += Counter({TOO_LONG: result.pop("too_long")})
+        if editor is None or for_language or merged or export_chat:
+            result = _language_model(file, validation, out, merged, export_chat, options)
+        else:
+            result = _editor(file, validation, out or _DEFAULT_OUT, editor, options)
     except OSError as error:
         raise NitmendError(f"Cannot write {error.filename}: {error.strerror}.") from error
+    except ImportError as error:
+        raise NitmendError(missing_extra(error)) from error
     click.echo(json.dumps(result) if as_json else _described(result, options))
 
 
-def _read(file: Path, options: Options) -> tuple[list[Lesson], Counter[str]]:
-    prompt = open_prompt(options.prompt, persona=options.persona)
-    lessons, left_out = lessons_from(in_date_order(read_history(file)), prompt)
+def _editor(
+    file: Path, validation: Path | None, out: Path, base: Path, options: Options
+) -> dict[str, Any]:
+    from models.revise.llm.editor.teams import Adaptation
+
+    _refuse_if_holding(out, "config.json")
+    if out.resolve() == base.resolve():
+        raise NitmendError(f"{out} is the base. Name another folder for --out.")
+    adaptation = Adaptation(base, options)
+    lessons, left_out = _read(file, adaptation.lessons)
+    with _progress() as report:
+        outcome = adaptation.train(*_parts(lessons, validation, adaptation.lessons), out, report)
+    return {"rows": len(lessons)} | _fields(outcome, left_out, out, None)
+
+
+def _language_model(
+    file: Path,
+    validation: Path | None,
+    out: Path | None,
+    merged: Path | None,
+    export_chat: Path | None,
+    options: Options,
+) -> dict[str, Any]:
+    if (Path(options.base) / MANIFEST).exists():
+        raise NitmendError(
+            f"{options.base} is an editor, so it has no prompt and cannot be hosted."
+        )
+    teach = partial(lessons_from, prompt=open_prompt(options.prompt, persona=options.persona))
+    lessons, left_out = _read(file, teach)
+    result: dict[str, Any] = {"rows": len(lessons), "left_out": left_out}
+    if export_chat:
+        if export_chat.resolve() in (file.resolve(), (validation or file).resolve()):
+            raise NitmendError("--export-chat would overwrite the history. Name another file.")
+        write_chat_lines(export_chat, lessons)
+        result["chat"] = str(export_chat)
+        if not (out or merged):
+            return result
+    out = out or _DEFAULT_OUT
+    if merged and merged.resolve() == out.resolve():
+        raise NitmendError("--merged and --out name one folder. Give each its own.")
+    _refuse_if_holding(out, "config.json", MANIFEST)
+    if merged:
+        is_base = merged.resolve() == Path(options.base).resolve()
+        _refuse_if_holding(merged, MANIFEST, *["config.json"] * is_base)
+    from models.revise.llm.tuning.export import save_merged
+    from models.revise.llm.tuning.trainer import train
+
+    with _progress() as report:
+        outcome = train(*_parts(lessons, validation, teach), out, options, report)
+    if merged:
+        save_merged(out, merged)
+    return result | _fields(outcome, left_out, out, merged)
+
+
+def _read(file: Path, teach: _Teach[_Lesson]) -> tuple[list[_Lesson], Counter[str]]:
+    lessons, left_out = teach(in_date_order(read_history(file)))
     if not lessons:
         reasons = "; ".join(f"{reason} ({count})" for reason, count in left_out.items())
         raise NitmendError(
@@ -98,34 +157,38 @@ def _read(file: Path, options: Options) -> tuple[list[Lesson], Counter[str]]:
     return lessons, left_out
 
 
-def _train(
-    training: list[Lesson], checks: list[Lesson], out: Path, merged: Path | None, options: Options
-) -> dict[str, Any]:
-    if merged and merged.resolve() == out.resolve():
-        raise NitmendError("--merged and --out name one folder. Give each its own.")
-    for folder in filter(None, (out, merged)):
-        whole_model = (folder / "config.json").exists()
-        if whole_model and (folder == out or folder.resolve() == Path(options.base).resolve()):
-            raise NitmendError(f"{folder} holds another model. Name an empty folder.")
-    try:
-        from models.revise.llm.tuning.export import save_merged
-        from models.revise.llm.tuning.trainer import train
-    except ImportError as error:
-        raise NitmendError(missing_extra(error)) from error
+def _parts(
+    lessons: list[_Lesson], validation: Path | None, teach: _Teach[_Lesson]
+) -> tuple[list[_Lesson], list[_Lesson]]:
+    if validation:
+        return lessons, _read(validation, teach)[0]
+    kept = len(lessons) - min(MAX_VALIDATION_ROWS, len(lessons) // 10)
+    return lessons[:kept], lessons[kept:]
+
+
+def _refuse_if_holding(folder: Path, *names: str) -> None:
+    if any((folder / name).exists() for name in names):
+        raise NitmendError(f"{folder} holds another model. Name an empty folder.")
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[float, float], None]]:
     columns = (*Progress.get_default_columns(), TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True)) as bar:
         task = bar.add_task("Loading", total=1)
+        yield lambda done, loss: bar.update(
+            task, completed=done, description=f"Training, loss {loss:.3f}"
+        )
 
-        def report(done: float, loss: float) -> None:
-            bar.update(task, completed=done, description=f"Training, loss {loss:.3f}")
 
-        outcome = train(training, checks, out, options, report)
-    if merged:
-        save_merged(out, merged)
+def _fields(outcome: Any, left_out: Counter[str], out: Path, merged: Path | None) -> dict[str, Any]:
     result = asdict(outcome)
-    result.update(adapter=str(out), merged=merged and str(merged))
     progress = result.pop("progress")
+    left_out += Counter({TOO_LONG: result.pop("too_long")})
     return result | {
+        "left_out": left_out,
+        "adapter": str(out),
+        "merged": merged and str(merged),
         "steps": progress["step"],
         "seconds": round(progress["seconds"], 1),
         "validation_losses": progress["validation_losses"],

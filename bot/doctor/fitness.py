@@ -81,3 +81,12 @@ def fitness(name: str, trials: Sequence[Trial], cost: str) -> Verdict:
         return "ok", f"{name} is fit to post unprompted. {figures}"
     remedy = "Try a stronger model, or set NITMEND_MODE=on-request."
     return "warning", f"{name} is not fit to post unprompted. {figures} {remedy}"
+
+
+def editor_fitness(name: str, trials: Sequence[Trial]) -> Verdict:
+    """Most of the cases need new code, which the editor cannot write. It has only to keep quiet."""
+    wrong = sum(trial.posted and not trial.is_right for trial in trials)
+    figures = f"In {len(trials)} cases, Nitmend would post {wrong} wrong edits."
+    if wrong <= _MOST_WRONG:
+        return "ok", f"{name} is an editor, and works. {figures}"
+    return "warning", f"{name} is not fit to post unprompted. {figures} Train it on more history."

@@ -8,6 +8,7 @@ from bot.doctor.findings import Verdict
 from bot.settings import Settings
 from bot.toolkit import Toolkit
 from models.revise.history import read_history
+from models.revise.llm.editor.folder import editor_named
 
 _FALLBACK = (
     "It cannot write the JSON object that the default prompt asks for, so Nitmend falls back to "
@@ -16,6 +17,13 @@ _FALLBACK = (
 
 
 def check_language_model(settings: Settings, toolkit: Toolkit) -> Iterator[Verdict]:
+    if toolkit.editor_folder:
+        from bot.doctor.fitness import editor_fitness, try_model
+
+        yield editor_fitness(
+            str(settings.model), try_model(toolkit.reviser, settings.min_confidence)
+        )
+        return
     if toolkit.generator is None:
         if settings.openai_api_key or settings.openai_base_url:
             yield "warning", "An endpoint or a key is set, but no model. Set NITMEND_MODEL."
@@ -44,7 +52,7 @@ def check_examples(settings: Settings) -> Iterator[Verdict]:
     changes = sum(row.revised != row.request.source for row in read_history(settings.examples))
     if not changes:
         yield "warning", f"No comment in {settings.examples} led to a change. Mine more."
-    elif settings.model:
+    elif settings.model and not editor_named(settings.model):
         yield "ok", f"{settings.examples} holds {changes:,} comments that led to a change."
     else:
         yield "warning", "Only a language model uses examples. Set NITMEND_MODEL."

@@ -81,7 +81,7 @@ class Suggester:
 
     @property
     def has_model(self) -> bool:
-        return self.reviser.setup != LITERAL
+        return self.reviser.has_model
 
     @property
     def seconds(self) -> float:

@@ -11,6 +11,7 @@ command = LazyGroup(
         "tone": "The sentiment and toxicity model.",
         "ranker": "The ranker of revisions, and its calibration.",
         "answers": "The scorers of a language model's answers.",
-        "reviser": "The adapter behind NITMEND_MODEL=local.",
+        "reviser": "The editor behind NITMEND_MODEL=local.",
+        "vetter": "The editor's confidence.",
     },
 )

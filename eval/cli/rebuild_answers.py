@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from eval.cli import options
-from models.chat.folder import SHIPPED
 from models.errors import NitmendError
 from models.revise.ranking.answers_weights import SCORERS, SHIPPED_WEIGHTS, shipped_scorers
 from models.revise.ranking.ranker import PROMPTED, STATED, TUNED
@@ -26,7 +25,7 @@ from models.revise.ranking.ranker import PROMPTED, STATED, TUNED
     type=click.IntRange(min=100),
     default=400,
     show_default=True,
-    help="How many live threads the shipped adapter answers.",
+    help="How many live threads the small adapter answers.",
 )
 @click.option(
     "--only",
@@ -47,7 +46,7 @@ def command(
         from eval.live.threads import load
         from eval.recipes.answers import recorded, samples
         from eval.recipes.answers.fit import fit_scorer, left_out
-        from eval.revision.answers import tuned_generator
+        from eval.revision.answers import ADAPTER, tuned_generator
 
         data = options.public_data(data_dir, cache_dir)
         if not (data / recorded.SHARED_ANSWERS).is_file():
@@ -57,7 +56,7 @@ def command(
             STATED: lambda: samples.stated_cases(recorded.shared_answers(data, threads)),
             PROMPTED: lambda: samples.prompted_cases(data),
             TUNED: lambda: samples.tuned_cases(
-                threads, tuned_generator(SHIPPED, cache_dir), adapter_rows
+                threads, tuned_generator(ADAPTER, cache_dir), adapter_rows
             ),
         }
         scorers = dict(shipped_scorers())

@@ -1,32 +1,37 @@
 """What ships, on test rows. The published figures are those of Nitmend's own docs."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import product
+from pathlib import Path
 
 from bot.review.suggester import Suggester
 from bot.settings import Policy
 from eval.datasets import revision
+from eval.datasets.conversations import CIVIL, HEATED, HOSTILE, Message, load_conversations
 from eval.datasets.probes import load_probes
 from eval.datasets.sentiment import Unit, load_folds, load_split
 from eval.datasets.splits import sample
 from eval.datasets.toxicity import Comment, load_incivility, load_toxicr
 from eval.experiments import published
 from eval.experiments.published import DATASET_NAMES, OUR_DOCS
-from eval.revision.answers import RecordedGpt, tuned_generator
+from eval.revision.answers import ADAPTER, RecordedGpt, tuned_generator
 from eval.revision.cases import BOT_METRICS, decided_case, stop_on_failure
 from eval.runs.context import Context
+from eval.runs.errors import NotRun
 from eval.runs.experiment import Experiment, Option, Outcome, Trial
 from eval.sentiment.cases import TOXICITY_METRICS, sentiment_cases, tone_cases, toxicity_cases
 from eval.sentiment.members import MEMBERS, member_matrix
-from models.chat.folder import SHIPPED
 from models.errors import NitmendError
+from models.revise.llm.editor.folder import SHIPPED_EDITOR
+from models.revise.llm.editor.runtime import Editor
 from models.revise.llm.generation import CandidateSource
 from models.revise.reviser import Reviser
 from models.tone.load import load_classifier, shipped_ensemble
 
 _TONE = "The shipped model"
 _NO_MODEL, _ADAPTER, _GPT = "No model", "The shipped adapter", "GPT-3.5's recorded answers"
+_EDITOR = "The editor"
 _REVISION_SETS = {
     "tufano2021-test": "Tufano 2021",
     "codereviewer-test": "CodeReviewer",
@@ -60,6 +65,9 @@ def _trials(options: Mapping[str, str]) -> Iterator[Trial]:
         ("Ordinary review comments", ("share:toxic",), _ordinary),
     ):
         yield _trial("Toxicity", dataset, _TONE, scores, partial(_toxicity, comments))
+    for manner in None, HOSTILE, HEATED, CIVIL:
+        measure = partial(_toxicity, partial(_conversations, manner))
+        yield _trial("Conversations", manner or "all", _TONE, ("share:toxic",), measure)
     for group in dict.fromkeys(each.category for each in load_probes()):
         measure = partial(_toxicity, partial(_probes, group))
         yield _trial("Probes", group, _TONE, ("share:toxic",), measure)
@@ -76,7 +84,7 @@ def _trials(options: Mapping[str, str]) -> Iterator[Trial]:
 
 
 def _systems(dataset: str) -> list[str]:
-    return [_NO_MODEL, _ADAPTER, *([_GPT] if dataset == "codereviewer-test" else [])]
+    return [_NO_MODEL, _EDITOR, _ADAPTER, *([_GPT] if dataset == "codereviewer-test" else [])]
 
 
 def _units(name: str, context: Context) -> list[Unit]:
@@ -116,6 +124,20 @@ def _ordinary(context: Context) -> list[Comment]:
     return [Comment("reviews", row.request.comment, toxic=False) for row in rows]
 
 
+def _conversations(manner: str | None, context: Context) -> list[Comment]:
+    try:
+        messages = _tested_messages(context.cache_dir / "mirrors")
+    except NitmendError as error:
+        raise NotRun(str(error)) from error
+    chosen = (each for each in messages if manner in (None, each.manner))
+    return [Comment("conversations", each.body, each.manner == HOSTILE) for each in chosen]
+
+
+@cache
+def _tested_messages(mirrors: Path) -> list[Message]:
+    return load_conversations(mirrors).test
+
+
 def _toxicity(comments: Callable[[Context], list[Comment]], context: Context) -> Outcome:
     return Outcome(toxicity_cases(context.sample(comments(context)), load_classifier(None, None)))
 
@@ -127,11 +149,12 @@ def _revision(name: str, system: str, context: Context, *, skip_suggestions: boo
     if system == _ADAPTER:
         if not size.isdecimal():
             raise NitmendError("Write adapter-rows as a whole number, such as adapter-rows=500.")
-        source = tuned_generator(SHIPPED, context.cache_dir)
+        source = tuned_generator(ADAPTER, context.cache_dir)
         if int(size) < len(rows):
             rows, note = sample(rows, int(size)), f"a seeded sample of {size} rows"
     rows = context.sample(revision.for_bot(rows) if skip_suggestions else rows)
-    suggester = Suggester(Reviser(source), Policy(), stop_on_failure)
+    editor = Editor(SHIPPED_EDITOR) if system == _EDITOR else None
+    suggester = Suggester(Reviser(source, editor=editor), Policy(), stop_on_failure)
     return Outcome(context.map(lambda row: decided_case(row, suggester), rows), note)
 
 

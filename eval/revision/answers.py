@@ -7,6 +7,7 @@ from bot.settings import Settings
 from bot.toolkit import Toolkit
 from eval.datasets.revision import Row
 from eval.runs.answers import AnswerCache, CachedGenerator
+from models.chat.folder import LOCAL_PREFIX, SHIPPED_ADAPTER
 from models.errors import NitmendError
 from models.revise.lines import Span
 from models.revise.llm.answer import candidates_from_answer
@@ -15,6 +16,7 @@ from models.revise.llm.generator import Generator
 from models.revise.request import Request
 
 _PATIENCE_SECONDS = 600
+ADAPTER = f"{LOCAL_PREFIX}{SHIPPED_ADAPTER}"
 
 
 class RecordedGpt:
@@ -31,10 +33,10 @@ class RecordedGpt:
 
 
 def open_tuned(model: str) -> Generator:
-    """`model` is `local`, or `local:` and the folder of another adapter."""
+    """`model` is `local:` and the folder of a language model's adapter."""
     generator = Toolkit(Settings(model=model, model_timeout=_PATIENCE_SECONDS)).generator
     if generator is None or not generator.searches:
-        raise NitmendError(f"{model} is not a model in the `tuned` format. Name `local`.")
+        raise NitmendError(f"{model} is not a model in the `tuned` format.")
     return generator
 
 

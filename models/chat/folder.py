@@ -10,6 +10,7 @@ from models.errors import NitmendError
 SHIPPED = "local"
 LOCAL_PREFIX = "local:"
 SHIPPED_ADAPTER = Path(__file__).resolve().parents[1] / "revise" / "llm" / "adapter"
+"""What `local` means where only a language model will do, as a base to tune or to host."""
 TUNING_FILE = "nitmend.json"
 FORMAT_VERSION = 1
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from models.chat.protocol import Declined, ModelError
 from models.revise.checks import first_fault
@@ -12,10 +12,14 @@ from models.revise.llm.stating import StatingGenerator
 from models.revise.ranking.answers import judged
 from models.revise.ranking.answers_trust import TrackRecord
 from models.revise.ranking.best import NoEdit, Scored, best_edit, built_in_edits
-from models.revise.ranking.ranker import LITERAL, PROMPTED, STATED, TUNED, Ranker
+from models.revise.ranking.ranker import EDITOR, LITERAL, PROMPTED, STATED, TUNED, Ranker
 from models.revise.ranking.scorer import Scorer
 from models.revise.ranking.storage import load_ranker, shipped_ranker
+from models.revise.ranking.vetting import vetted_edit
 from models.revise.request import Candidate, Proposal, Request
+
+if TYPE_CHECKING:
+    from models.revise.llm.editor.runtime import Editor
 
 MAX_COMMENT_CHARACTERS = 10_000
 MAX_SOURCE_CHARACTERS = 2_000_000
@@ -46,18 +50,21 @@ class Reviser:
         generator: CandidateSource | None = None,
         ranker: Path | Ranker | None = None,
         scorer: Scorer | None = None,
+        editor: "Editor | None" = None,
     ) -> None:
         self._record = TrackRecord()
-        self._generator, self._scorer = generator, scorer
+        self._generator, self._scorer, self._editor = generator, scorer, editor
+        self.has_model = generator is not None
+        """Of language. The editor is none: it costs no tokens, and reads no thread."""
         self.ranker = (
             load_ranker(ranker) if isinstance(ranker, Path) else ranker or shipped_ranker()
         )
-        self.setup = _usual_setup(generator)
+        self.setup = EDITOR if editor else _usual_setup(generator)
         self.min_confidence = self.ranker.calibrations[self.setup].threshold
 
     def with_generator(self, generator: CandidateSource) -> "Reviser":
         """For the same model with other examples, so its track record carries on."""
-        other = Reviser(generator, self.ranker, self._scorer)
+        other = Reviser(generator, self.ranker, self._scorer, self._editor)
         other._record = self._record
         return other
 
@@ -96,10 +103,13 @@ class Reviser:
         return _amended(choice, tokens=tokens, explanation=explanation)
 
     def _built_in(self, request: Request) -> Choice:
-        edit = best_edit(request, self._scorer)
+        if self._editor:
+            edit = vetted_edit(request, self._editor, self._scorer)
+        else:
+            edit = best_edit(request, self._scorer)
         if isinstance(edit, NoEdit):
             return _amended(_nothing(edit.reason), explanation=edit.explanation)
-        return self._choice(edit, LITERAL)
+        return self._choice(edit, EDITOR if self._editor else LITERAL)
 
     def _after_failure(self, request: Request, error: ModelError, tokens: int) -> Choice:
         declined = isinstance(error, Declined)

@@ -1,10 +1,11 @@
-"""`python -m tests.benchmarks.audit`: a blind reading of what the bot posts with no model."""
+"""`python -m tests.benchmarks.audit`: a blind reading of what is posted with no language model."""
 
 import difflib
 import hashlib
 import json
 import random
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
@@ -13,10 +14,10 @@ from bot.review.suggester import Suggester
 from bot.settings import Policy
 from eval.live import threads
 from eval.live.labels import labelled
+from models.revise.llm.editor.folder import SHIPPED_EDITOR
+from models.revise.llm.editor.runtime import Editor
 from models.revise.reviser import Reviser
 
-LABELS = Path(__file__).with_name("audit.jsonl")
-"""Model-labelled, with no sight of what became of each suggestion."""
 RUBRIC = """\
 Each item is a reviewer's comment on the lines marked with >, and a bot's suggestion.
 Label the suggestion as the project's maintainer would:
@@ -64,17 +65,30 @@ def held_out():
     return [each for each in threads.load() if each.is_test and not each.holds_suggestion]
 
 
+@dataclass
+class Subject:
+    suggester: Suggester
+    labels: Path
+    """Model-labelled, with no sight of what became of each suggestion."""
+
+
 @click.group()
-def main():
+@click.option("--editor", is_flag=True, help="Audit NITMEND_MODEL=local.")
+@click.pass_context
+def main(context, editor):
     """Targets: at most 2% nonsense and 6% half done."""
+    reviser = Reviser(editor=Editor(SHIPPED_EDITOR) if editor else None)
+    labels = Path(__file__).with_name("audit-editor.jsonl" if editor else "audit.jsonl")
+    context.obj = Subject(Suggester(reviser, Policy()), labels)
 
 
 @main.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--posts", default=300, show_default=True)
-def write(folder, posts):
+@click.pass_obj
+def write(subject, folder, posts):
     """Write items.txt for a model to label, and keys.jsonl, which it must not see."""
-    pool, suggester, items, keys = held_out(), Suggester(Reviser(), Policy()), [RUBRIC], []
+    pool, suggester, items, keys = held_out(), subject.suggester, [RUBRIC], []
     random.Random(0).shuffle(pool)
     for thread in pool:
         if len(keys) < posts and (verdict := post_on(thread, suggester)):
@@ -88,19 +102,21 @@ def write(folder, posts):
 
 @main.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-def record(folder):
+@click.pass_obj
+def record(subject, folder):
     """Keep the labels of labels.txt, whose lines are `NUMBER LABEL`."""
     labels = dict(line.split()[:2] for line in (folder / "labels.txt").read_text().splitlines())
     keys = map(json.loads, (folder / "keys.jsonl").read_text().splitlines())
     lines = (json.dumps(key | {"label": labels[str(n)]}) for n, key in enumerate(keys))
-    LABELS.write_text("\n".join(lines) + "\n")
+    subject.labels.write_text("\n".join(lines) + "\n")
 
 
 @main.command()
-def report():
+@click.pass_obj
+def report(subject):
     """The labels of the suggestions that today's bot still posts."""
-    suggester, counts, gone = Suggester(Reviser(), Policy()), Counter(), 0
-    for thread, row in labelled(LABELS, held_out()):
+    suggester, counts, gone = subject.suggester, Counter(), 0
+    for thread, row in labelled(subject.labels, held_out()):
         verdict = post_on(thread, suggester)
         if verdict and digest(verdict) == row["revised_sha1"]:
             counts[row["label"]] += 1

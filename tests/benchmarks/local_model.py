@@ -1,36 +1,54 @@
-"""`python -m tests.benchmarks.local_model`: the local model's time and memory."""
+"""`python -m tests.benchmarks.local_model`: the time and memory of local models, whole process."""
 
-import resource
+import json
+import os
 import statistics
+import subprocess
 import sys
 import time
+from dataclasses import asdict
+from itertools import pairwise
 
 import click
 
 from eval.datasets.revision import load
 from eval.datasets.splits import sample
-from eval.revision.answers import open_tuned
-from tests.support import SHARED
+from eval.revision.answers import ADAPTER
+from tests.support import NITMEND, SHARED
+
+FIELDS = ("path", "source", "start_line", "end_line", "comment")
+
+
+def timed(model, requests):
+    """The seconds of each answer, of which the first counts from the start, and the peak bytes."""
+    variables = os.environ | {"NITMEND_MODEL": model, "NITMEND_MODEL_TIMEOUT": "600"}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+    moments = [time.perf_counter()]
+    process = subprocess.Popen([NITMEND, "suggest", "--batch", "-"], env=variables, **pipes)
+    for request in requests:
+        print(json.dumps({name: asdict(request)[name] for name in FIELDS}), file=process.stdin)
+        json.loads(process.stdout.readline())
+        moments.append(time.perf_counter())
+    process.stdin.close()
+    peak = os.wait4(process.pid, 0)[2].ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return [after - before for before, after in pairwise(moments)], peak
 
 
 @click.command()
 @click.option("--rows", type=click.IntRange(min=2), default=40, show_default=True)
-@click.option("--model", default="local", show_default=True, metavar="local[:FOLDER]")
-def main(rows, model):
-    """Answer Tufano 2021 rows that the adapter never saw, one at a time."""
-    generator = open_tuned(model)
-    seconds = []
-    for row in sample(load(SHARED / "data", "tufano2021-test"), rows + 1):
-        started = time.perf_counter()
-        generator.generate(row.request)
-        seconds.append(time.perf_counter() - started)
-    first, *rest = seconds
-    unit = 1 if sys.platform == "darwin" else 1024
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-    click.echo(f"First comment, with imports and loading: {first:.1f} s")
-    click.echo(f"Median of {len(rest)} more: {statistics.median(rest):.2f} s (target 2)")
-    click.echo(f"90th percentile: {statistics.quantiles(rest, n=10)[-1]:.2f} s")
-    click.echo(f"Peak memory: {peak / 1e9:.2f} GB (target 2)")
+@click.option("--model", "models", multiple=True, metavar="local[:FOLDER]")
+def main(rows, models):
+    """Answer Tufano 2021's test rows, one at a time, with the editor and with the torch adapter.
+
+    Targets: a median of 0.5 s, the first answer within 4 s, and 700 MB.
+    """
+    requests = [row.request for row in sample(load(SHARED / "data", "tufano2021-test"), rows + 1)]
+    for model in models or ("local", ADAPTER):
+        (first, *rest), peak = timed(model, requests)
+        click.echo(
+            f"{'The torch adapter' if model == ADAPTER else model}: first answer at {first:.1f} s, "
+            f"median {statistics.median(rest):.3f} s, most {max(rest):.2f} s, {peak / 1e6:.0f} MB"
+        )
 
 
 if __name__ == "__main__":

@@ -31,8 +31,7 @@ from eval.live.threads import load
 from eval.recipes.answers import recorded
 from eval.recipes.answers.fit import fit_scorer
 from eval.recipes.answers.samples import WithoutReview, adapter_threads, stated_cases
-from eval.revision.answers import RecordedGpt, tuned_generator
-from models.chat.folder import SHIPPED
+from eval.revision.answers import ADAPTER, RecordedGpt, tuned_generator
 from models.revise.adoption import Fate, fate
 from models.revise.llm.examples.pool import starter_pool
 from models.revise.llm.prompts import structured
@@ -196,7 +195,7 @@ def adapter(mirrors, count):
     """Set the shipped adapter beside no model, on the threads of `bot-eval rebuild answers`."""
     rows = [(t.request, t.later) for t in adapter_threads(load(mirrors=mirrors), count)]
     _report_on("No model", None, rows)
-    shipped = tuned_generator(SHIPPED, user_cache_path("nitmend"))
+    shipped = tuned_generator(ADAPTER, user_cache_path("nitmend"))
     _report_on("The adapter", WithoutReview(shipped), rows)
 
 

@@ -56,7 +56,7 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_docs_state_the_figures_that_bot_eval_holds_them_to():
-    docs = text_of(ROOT / "docs/tone.md") + text_of(ROOT / "docs/suggestions.md")
+    docs = "".join(text_of(ROOT / f"docs/{name}.md") for name in ("tone", "suggestions", "editor"))
     stated = published.sections()["nitmend"]
     assert len(stated) > 15
     for trial, figures in stated.items():

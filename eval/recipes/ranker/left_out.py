@@ -25,10 +25,15 @@ def save_left_out(organisation: str, scorer: Scorer, cache_dir: Path) -> None:
     save_scorer(scorer, path)
 
 
-def left_out_suggester(organisation: str, cache_dir: Path) -> Suggester | None:
+def left_out_scorer(organisation: str, cache_dir: Path) -> Scorer | None:
     """Its weights and its threshold come from the other organisations alone.
 
     None until `bot-eval rebuild ranker` has run with this cache.
     """
     path = _path(organisation, cache_dir)
-    return suggester_with(load_scorer(path)) if path.is_file() else None
+    return load_scorer(path) if path.is_file() else None
+
+
+def left_out_suggester(organisation: str, cache_dir: Path) -> Suggester | None:
+    scorer = left_out_scorer(organisation, cache_dir)
+    return suggester_with(scorer) if scorer else None

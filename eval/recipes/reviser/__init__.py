@@ -1,1 +1,1 @@
-"""Rebuilding the shipped adapter."""
+"""Rebuilding the shipped editor, and its confidence."""

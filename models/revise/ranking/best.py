@@ -1,6 +1,6 @@
 """The built-in edits for a request: all that the rest of Nitmend knows of how they are made."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -41,6 +41,8 @@ class Scored:
     caveat: str = ""
     explanation: tuple[str, ...] = ()
     wild_guess: bool = False
+    doubt: str = ""
+    """Why it must not be posted unprompted, whatever its score."""
 
 
 @dataclass(frozen=True)
@@ -54,13 +56,18 @@ class NoEdit:
 
 def built_in_edits(request: Request) -> list[Scored]:
     """Checked, and best first."""
-    outcomes = _outcomes(Slate(request), shipped_scorer())
+    outcomes = checked(Slate(request), shipped_scorer())
     return list(islice((each for each in outcomes if isinstance(each, Scored)), _MAX_EDITS))
 
 
 def best_edit(request: Request, scorer: Scorer | None = None) -> Scored | NoEdit:
-    slate, refused = Slate(request), []
-    for outcome in _outcomes(slate, scorer or shipped_scorer()):
+    slate = Slate(request)
+    return first_sound(slate, checked(slate, scorer or shipped_scorer()))
+
+
+def first_sound(slate: Slate, outcomes: Iterable[Scored | NoEdit]) -> Scored | NoEdit:
+    refused = []
+    for outcome in outcomes:
         if isinstance(outcome, NoEdit):
             refused.append(outcome)
         elif not (refused and outcome.wild_guess):
@@ -85,7 +92,7 @@ def _ranked(slate: Slate, scorer: Scorer) -> Ranked:
     return sorted(zip(options, scores, strict=True), key=lambda pair: -pair[1])
 
 
-def _outcomes(slate: Slate, scorer: Scorer) -> Iterator[Scored | NoEdit]:
+def checked(slate: Slate, scorer: Scorer) -> Iterator[Scored | NoEdit]:
     """Checks cost most of the time, so each option is checked only when it is asked for."""
     ranked, refused = _ranked(slate, scorer), False
     for option, score in ranked[:_MAX_CHECKS]:
@@ -116,4 +123,5 @@ def _outcome(
         answer.edit.caveat,
         (*steps, *[f"It is not posted unprompted: {doubt}."] * bool(doubt)),
         is_wild_guess(option, score),
+        doubt,
     )

@@ -11,7 +11,7 @@ UNSURE = -0.5
 """The highest score of an edit in doubt: log odds well below any threshold that we ship."""
 PLAIN = 0.55
 """The least score of an edit that is plainly asked for: about three in five are adopted."""
-_WILD = -2.2
+WILD = -2.2
 """Below one chance in ten, an edit is a mere guess, and is not shown even on command."""
 _OBJECTED, _OBJECTED_VERBATIM = 0.0, -0.6
 """Below this the trees have seen something against the edit, and a quarter are nonsense. They
@@ -105,7 +105,7 @@ _DOUBTS: dict[str, Callable[[Option], bool]] = {
 
 
 def is_wild_guess(option: Option, score: float) -> bool:
-    return score < _WILD or bool(option.intent.cues.get("guessed"))
+    return score < WILD or bool(option.intent.cues.get("guessed"))
 
 
 def is_plain(option: Option, score: float) -> bool:

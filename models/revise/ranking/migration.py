@@ -9,13 +9,15 @@ from statistics import fmean
 from typing import Any
 
 from models.revise.ranking.calibration import Calibration
-from models.revise.ranking.ranker import LITERAL, PROMPTED, STATED, TUNED
+from models.revise.ranking.ranker import EDITOR, LITERAL, PROMPTED, STATED, TUNED
 
 _SHIPPED = {
     LITERAL: Calibration(0.8888894428474576, -0.027990466508015826, 0.41100062345901167),
     PROMPTED: Calibration(0.9253737304735642, 0.06681497370807474, 0.30266942504648564),
     TUNED: Calibration(0.8337585625312114, -0.00039162993589483684, 0.43860151485183396),
 }
+_FORMER = {STATED: PROMPTED, EDITOR: TUNED}
+"""A hosted model's answers were all `prompted` then, and `local` was a tuned language model."""
 _SHIPPED_SPELLED_PRECISION = 0.6211293260473588
 """Edits that a comment spelled out had this one confidence, and no curve."""
 
@@ -36,8 +38,7 @@ def from_format_1(
     spelled = _log_odds(header["spelled_precision"]) - _log_odds(_SHIPPED_SPELLED_PRECISION)
     migrated = {}
     for setup, now in today.items():
-        # A hosted model's answers were all `prompted` then.
-        former = PROMPTED if setup == STATED else setup
+        former = _FORMER.get(setup, setup)
         team, then = Calibration(**header["calibrations"][former]), _SHIPPED[former]
         stricter = then.slope * (_cut_off(team) - _cut_off(then))
         shifts = [(team.slope - then.slope) * _cut_off(then) + team.intercept - then.intercept]

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from models.revise.ranking.calibration import Calibration
 
-LITERAL, PROMPTED, TUNED, STATED = SETUPS = ("literal", "prompted", "tuned", "stated")
-"""Built-in edits; a model with the paper's prompts; a tuned one; one that states its confidence."""
+LITERAL, EDITOR = "literal", "editor"
+"""Built-in edits: alone, and beside the editor's."""
+PROMPTED, TUNED, STATED = "prompted", "tuned", "stated"
+"""A language model: with the paper's prompts; fine-tuned; stating its confidence."""
 
 
 @dataclass(frozen=True)

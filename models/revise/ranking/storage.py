@@ -13,8 +13,9 @@ from models.errors import NitmendError
 from models.revise.ranking.answers_weights import shipped_calibrations
 from models.revise.ranking.calibration import Calibration
 from models.revise.ranking.migration import from_format_1
-from models.revise.ranking.ranker import LITERAL, Ranker
+from models.revise.ranking.ranker import EDITOR, LITERAL, Ranker
 from models.revise.ranking.scorer import shipped_scorer
+from models.revise.ranking.vetting import shipped_vetter
 
 FORMAT_VERSION = 2
 _HEADER = "nitmend-ranker"
@@ -50,7 +51,8 @@ def load_ranker(path: Path) -> Ranker:
 
 @cache
 def shipped_ranker() -> Ranker:
-    return Ranker({LITERAL: shipped_scorer().calibration, **shipped_calibrations()})
+    own = {LITERAL: shipped_scorer().calibration, EDITOR: shipped_vetter().calibration}
+    return Ranker(own | shipped_calibrations())
 
 
 def _read(path: Path) -> Ranker:

@@ -37,6 +37,20 @@ def test_the_steps_install_once_and_post(github, model, tmp_path):
     assert not (temporary / "nitmend-tools").exists()
 
 
+def test_the_local_model_installs_no_torch_and_posts(github, tmp_path):
+    pull = github.open_pull({"shop.py": SOURCE})
+    pull.comment_on("shop.py", 2, RENAME)
+    (workspace := tmp_path / "workspace").mkdir()
+    job = Job.of(github, tmp_path, "pull_request", event_for(pull))
+
+    outputs = run_action(job, tmp_path / "temp", workspace, {"model": "local"})
+
+    assert (outputs["suggestions"], outputs["tokens"]) == ("1", "0")
+    assert pull.applied(pull.answers[0]) == RENAMED.encode()
+    [environment] = tmp_path.glob("temp/*/venv")
+    assert not list(environment.glob("lib/*/site-packages/torch*"))
+
+
 def test_every_input_reaches_its_setting():
     [passed] = [step["env"] for step in ACTION["runs"]["steps"] if step.get("id") == "review"]
     for name in ACTION["inputs"].keys() - {"github-token"}:

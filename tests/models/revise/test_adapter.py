@@ -21,7 +21,7 @@ REQUEST = request_for(
 def generator():
     tuning = read_tuning(str(SHIPPED_ADAPTER))
     downloaded(tuning.base, tuning.base_revision)
-    return Toolkit(Settings(model="local", model_timeout=300)).generator
+    return Toolkit(Settings(model=f"local:{SHIPPED_ADAPTER}", model_timeout=300)).generator
 
 
 def test_it_revises_with_no_key(generator):
