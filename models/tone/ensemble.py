@@ -11,7 +11,7 @@ import numpy as np
 from models.tone.detectors.panel import Panel
 from models.tone.ensembles.stacker import Stacker
 from models.tone.language import is_english
-from models.tone.self_criticism import without_self_criticism
+from models.tone.self_criticism import only_blames_own_work, without_self_criticism
 from models.tone.sentiment_model import Matrix
 from models.tone.small.encoder import SmallEncoder
 from models.tone.storage import read_model, write_model
@@ -57,8 +57,12 @@ class Ensemble:
             elif rest != texts[row]:
                 again = self.toxicity.judgements([rest], self.encoder.read([rest]).logits)
                 scores[row] = min(scores[row], again.max())
+        if not self.toxicity.wary:
+            return scores
         # Self-blame excuses coarse language only: "my bad, drop dead" is an attack.
-        return np.maximum(scores, judgements[:, HOSTILE]) if self.toxicity.wary else scores
+        scores = np.maximum(scores, judgements[:, HOSTILE])
+        scores[[only_blames_own_work(text) for text in texts]] = 0
+        return scores
 
     def save(self, folder: Path) -> None:
         self.panel.save(folder / "detectors")

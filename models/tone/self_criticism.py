@@ -11,6 +11,7 @@ _FOOLISH = (
     r"|clueless|noob|dummy|jerk|muppet|clown|ass|crappy|shitty|sloppy|ugly|horrible|terrible"
     r"|awful|braindead|garbage|rubbish|trash|crap|shit|mess|junk|sucks?)"
 )
+_OWN_WORK = rf"my (?:\w+ ){{1,2}}(?:is|was|are|were) (?:\w+ )?{_FOOLISH}"
 _ABOUT_ONESELF = re.compile(
     rf"\bi(?:'m|'ve been| am| was| feel| felt| must be| must have been)\b[\w' "
     rf"]{{0,30}} {_FOOLISH}\b"
@@ -28,6 +29,12 @@ _ABOUT_OTHERS = re.compile(
     re.IGNORECASE,
 )
 _INTERJECTION_WORDS = 2
+
+
+def only_blames_own_work(prose: str) -> bool:
+    """The whole comment is that one clause, so it has no room for an attack."""
+    is_one_clause = re.fullmatch(rf"{_OWN_WORK}\W*", prose, re.IGNORECASE)
+    return bool(is_one_clause) and not _ABOUT_OTHERS.search(prose)
 
 
 def without_self_criticism(prose: str) -> str:

@@ -1,20 +1,21 @@
 """`python -m tests.benchmarks.local_model`: the time and memory of local models, whole process."""
 
-import json
 import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import asdict
 from itertools import pairwise
+from pathlib import Path
 
 import click
 
 from eval.datasets.revision import load
 from eval.datasets.splits import sample
 from eval.revision.answers import ADAPTER
-from tests.support import NITMEND, SHARED
+from tests.support import NITMEND, SHARED, write_json_lines
 
 FIELDS = ("path", "source", "start_line", "end_line", "comment")
 
@@ -22,14 +23,12 @@ FIELDS = ("path", "source", "start_line", "end_line", "comment")
 def timed(model, requests):
     """The seconds of each answer, of which the first counts from the start, and the peak bytes."""
     variables = os.environ | {"NITMEND_MODEL": model, "NITMEND_MODEL_TIMEOUT": "600"}
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
-    moments = [time.perf_counter()]
-    process = subprocess.Popen([NITMEND, "suggest", "--batch", "-"], env=variables, **pipes)
-    for request in requests:
-        print(json.dumps({name: asdict(request)[name] for name in FIELDS}), file=process.stdin)
-        json.loads(process.stdout.readline())
-        moments.append(time.perf_counter())
-    process.stdin.close()
+    records = ({name: asdict(request)[name] for name in FIELDS} for request in requests)
+    with tempfile.TemporaryDirectory() as folder:
+        command = NITMEND, "suggest", "--batch", write_json_lines(Path(folder, "a.jsonl"), records)
+        moments = [time.perf_counter()]
+        process = subprocess.Popen(command, env=variables, stdout=subprocess.PIPE)
+        moments += [time.perf_counter() for _ in process.stdout]
     peak = os.wait4(process.pid, 0)[2].ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return [after - before for before, after in pairwise(moments)], peak
 

@@ -47,7 +47,7 @@ def public_pairs(data_dir: Path, *, held_out: bool = False) -> Iterator[tuple[Re
     its changed lines marked.
     """
     for row in revision.for_bot(revision.load_training(data_dir)):
-        if (zlib.crc32(row.id.encode()) % 8 == 0) == held_out:
+        if (zlib.crc32(row.request.comment.encode(errors="replace")) % 8 == 0) == held_out:
             yield row.request, row.revised
             if not row.has_range:
                 yield revision.narrowed(row).request, row.revised

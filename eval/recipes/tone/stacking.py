@@ -24,9 +24,10 @@ STACKED = {"github": 0.35, "code": 0.35, "written": 0.1, "relabelled": 0.2}
 _DETECTED = ("github", "code", "written", "so-calefato", "jira-ortu")
 _SPELT = ("toxicr", "reviews", "written", "hard", "look-alike", "framed")
 _ORDINARY = ("reviews", "live", "written")
+_HOSTILITY = ("hostile", "civil", "talk-hostile", "talk-civil", "hard", "framed", "look-alike")
 # What each judge is fitted on: that of coarse language, then that of hostility.
-_JUDGED = (("toxicr", *_ORDINARY), ("hostile", "civil", "hard", "framed", "look-alike", *_ORDINARY))
-# On validation rows this drops a quarter of the false alarms of 0.5, for 0.014 of ToxiCR's F1.
+_JUDGED = (("toxicr", *_ORDINARY), (*_HOSTILITY, *_ORDINARY))
+# On validation rows this drops a sixth of the false alarms of 0.5, for 0.02 of ToxiCR's F1.
 _THRESHOLD = 0.6
 
 
@@ -52,7 +53,7 @@ def fit_stacker(panel: Panel, samples: Sequence[Sample], logits: Matrix) -> Stac
     sizes = Counter(sample.source for sample in samples)
     sources = [samples[row].source for row in rows]
     weights = np.array([len(rows) * STACKED[name] / sizes[name] for name in sources], np.float32)
-    stacker = Stacker("logistic", bag_of_words=False, parameters={"C": 0.06})
+    stacker = Stacker("logistic", bag_of_words=False, parameters={"C": 0.2})
     return stacker.fit(texts, opinions(logits[rows], panel.opinions(texts)), labels, weights)
 
 
