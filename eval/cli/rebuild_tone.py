@@ -34,7 +34,7 @@ def command(
 ) -> None:
     """Train the encoder, the detectors, the stacker and the toxicity score. It resumes."""
     with options.needs_extra():
-        from eval.datasets.conversations import load_conversations
+        from eval.live.conversations import load_conversations
         from eval.live.threads import load
         from eval.recipes.tone.corpus import load_corpus
         from eval.recipes.tone.live import comments_of

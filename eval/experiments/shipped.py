@@ -8,13 +8,13 @@ from pathlib import Path
 from bot.review.suggester import Suggester
 from bot.settings import Policy
 from eval.datasets import revision
-from eval.datasets.conversations import CIVIL, HEATED, HOSTILE, Message, load_conversations
 from eval.datasets.probes import load_probes
 from eval.datasets.sentiment import Unit, load_folds, load_split
 from eval.datasets.splits import sample
 from eval.datasets.toxicity import Comment, load_incivility, load_toxicr
 from eval.experiments import published
 from eval.experiments.published import DATASET_NAMES, OUR_DOCS
+from eval.live.conversations import CIVIL, HEATED, HOSTILE, Message, load_conversations
 from eval.revision.answers import ADAPTER, RecordedGpt, tuned_generator
 from eval.revision.cases import BOT_METRICS, decided_case, stop_on_failure
 from eval.runs.context import Context

@@ -7,11 +7,11 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from eval.datasets import revision
-from eval.datasets.conversations import CIVIL, HOSTILE, Message, comment_id
 from eval.datasets.probes import load_probes
 from eval.datasets.sentiment import load_pooled
 from eval.datasets.splits import Splits, normalise, split_by
 from eval.datasets.toxicity import load_incivility, load_toxicr
+from eval.live.conversations import CIVIL, HOSTILE, Message, comment_id
 from eval.recipes.tone.counterfactuals import Frames, load_frames
 from eval.recipes.tone.live import load_look_alikes
 from eval.recipes.tone.relabelled import load_relabelled

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from eval.datasets.conversations import comment_id
+from eval.live.conversations import comment_id
 from eval.live.threads import LiveThread
 
 _LOOK_ALIKES = Path(__file__).with_name("look-alikes.txt")
