@@ -90,7 +90,7 @@ def test_fine_tuning_on_a_share_of_the_rows(reproduce, tmp_path, monkeypatch):
 
 def test_what_ships(reproduce):
     cells = reproduce("shipped", "--limit", 25)
-    assert len(systems(cells)) == 3 + len(MEMBERS)
+    assert len(systems(cells)) == 4 + len(MEMBERS)
     assert {c["system"] for c in cells if "`local` extra" in c["not_run"]} == {
         "The shipped adapter"
     }

@@ -67,8 +67,9 @@ def test_the_editor_is_rebuilt(shared, tmp_path, monkeypatch):
     )
     monkeypatch.setattr(editor, "OPTIONS", tiny)
     monkeypatch.setattr(editor, "public_pairs", lambda *_, held_out=False: pairs[:300])
-    folders = "--data-dir", tmp_path, "--cache-dir", tmp_path, "--out", tmp_path / "built"
+    folders = "--data-dir", shared / "data", "--cache-dir", tmp_path, "--out", tmp_path / "built"
     result = invoke(main, "rebuild", "reviser", *folders)
+    assert result.exit_code == 0, result.output
     before, after = map(float, re.findall(r"\d+\.\d+", result.stdout))
     assert after < before
     request, revised = pairs[0]
