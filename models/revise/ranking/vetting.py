@@ -73,7 +73,7 @@ def shipped_vetter() -> Vetter:
 
 
 def entries_of(slate: Slate, editor: "Editor", outcomes: Sequence[Scored | NoEdit]) -> list[Entry]:
-    """None where the comment objects to a change, or the editor cannot view it."""
+    """Empty where the comment objects to a change, or the editor cannot view it."""
     appraisal = None if slate.reading.objection else editor.read(slate.request)
     if appraisal is None:
         return []

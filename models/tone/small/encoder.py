@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from models.errors import NitmendError
+from models.inference import open_session
 from models.tone.sentiment_model import Matrix
 from models.tone.small.windows import Window, Windower
 
@@ -31,15 +31,9 @@ class Reading(NamedTuple):
 class SmallEncoder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        onnxruntime.disable_telemetry_events()
         try:
             self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-            self._session = onnxruntime.InferenceSession(
-                folder / GRAPH, options, providers=["CPUExecutionProvider"]
-            )
+            self._session = open_session(folder / GRAPH)
         except Exception as error:  # Neither library has a narrower base class.
             raise NitmendError(
                 f"The encoder in {folder} is missing or damaged. Restore it or train it again."

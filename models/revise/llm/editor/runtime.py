@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
+from models.inference import open_session
 from models.revise.llm.editor.changes import change_of
 from models.revise.llm.editor.folder import GRAPH, TOKENIZER, damaged, read_shape
 from models.revise.llm.editor.inputs import Reader
@@ -39,15 +39,9 @@ class Editor:
 
     def __init__(self, folder: Path) -> None:
         read_shape(folder)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        onnxruntime.disable_telemetry_events()
         try:
             self._reader = Reader(Tokenizer.from_file(str(folder / TOKENIZER)))
-            self._session = onnxruntime.InferenceSession(
-                folder / GRAPH, options, providers=["CPUExecutionProvider"]
-            )
+            self._session = open_session(folder / GRAPH)
         except Exception as error:  # Neither library has a narrower base class.
             raise damaged(folder) from error
 
