@@ -57,7 +57,8 @@ def _differences(context: Context) -> list[str]:
 
 def _fine_tuned(row: PaperRow, context: Context) -> Outcome:
     holdout = Holdout.load(context.data_dir, row.dataset, context.limit)
-    asked = holdout.fine_tuned(context.memo, _recipe(row.model.lower(), context))
+    epochs = holdout.epochs(context.memo, _recipe(row.model.lower(), context))
+    asked = max(epochs, key=holdout.validation_score)
     cases = sentiment_cases(holdout.test, asked[len(holdout.valid) :])
     return Outcome(cases, "; ".join(_differences(context)))
 
@@ -75,7 +76,7 @@ def _ensemble(dataset: str, context: Context) -> Outcome:
 EXPERIMENT = Experiment(
     _trials,
     {
-        "epochs": Option(str(FineTunedEncoder.epochs), "The best of them on validation is kept."),
+        "epochs": Option(str(FineTunedEncoder.epochs), "An encoder's best on validation is kept."),
         "members": Option("distilbert", "The fine-tuned encoders that our ensemble may use."),
         "encoder": Option("", "A name or folder that stands in for each of the paper's encoders."),
     },

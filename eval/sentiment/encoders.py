@@ -7,25 +7,36 @@ from functools import lru_cache, partial
 import numpy as np
 
 from eval.runs.memo import Memo
-from models.tone.pretrained.finetuned import FineTunedEncoder, Labelled
+from models.tone.pretrained.finetuned import FineTunedEncoder
 from models.tone.pretrained.frozen import Embedder
 from models.tone.sentiment_model import Matrix
+from models.tone.verdict import Sentiment
+
+Labelled = tuple[Sequence[str], Sequence[Sentiment]]
 
 _TEXTS_PER_SAVE = 1500
 
 
 def fine_tuned(
-    memo: Memo,
-    recipe: FineTunedEncoder,
-    training: Labelled,
-    asked: Sequence[str],
-    validation: Labelled | None = None,
+    memo: Memo, recipe: FineTunedEncoder, training: Labelled, asked: Sequence[str]
 ) -> Matrix:
     """The probabilities for the asked texts."""
     return memo.matrix(
-        [recipe.kind, asdict(recipe), training, validation, asked],
-        lambda: replace(recipe).fit(*training, validation).probabilities(asked),
+        [recipe.kind, asdict(recipe), training, asked],
+        lambda: replace(recipe).fit(*training).probabilities(asked),
     )
+
+
+def by_epoch(
+    memo: Memo, recipe: FineTunedEncoder, training: Labelled, asked: Sequence[str]
+) -> list[Matrix]:
+    """The probabilities for the asked texts, after each epoch."""
+
+    def compute() -> Matrix:
+        epochs = replace(recipe).each_epoch(*training)
+        return np.stack([model.probabilities(asked) for model in epochs])
+
+    return list(memo.matrix(["by epoch", asdict(recipe), training, asked], compute))
 
 
 def embedded(memo: Memo, encoder: str, texts: Sequence[str]) -> Matrix:

@@ -8,11 +8,12 @@ from typing import cast
 from eval.datasets.sentiment import Unit, load_split
 from eval.datasets.splits import sample
 from eval.runs.memo import Memo
-from eval.sentiment.encoders import embedded, fine_tuned
+from eval.sentiment.encoders import Labelled, by_epoch, embedded
+from models.scores import macro_f1
 from models.tone.learners.rows import Rows
-from models.tone.pretrained.finetuned import FineTunedEncoder, Labelled
+from models.tone.pretrained.finetuned import FineTunedEncoder
 from models.tone.pretrained.frozen import fit_on_vectors
-from models.tone.sentiment_model import Matrix
+from models.tone.sentiment_model import Matrix, likeliest
 from models.tone.verdict import Sentiment
 
 
@@ -43,9 +44,13 @@ class Holdout:
         """The validation texts, then the test texts."""
         return [unit.text for unit in self.valid + self.test]
 
-    def fine_tuned(self, memo: Memo, recipe: FineTunedEncoder) -> Matrix:
-        """Probabilities for the asked texts."""
-        return fine_tuned(memo, recipe, labelled(self.train), self.asked, labelled(self.valid))
+    def epochs(self, memo: Memo, recipe: FineTunedEncoder) -> list[Matrix]:
+        """Probabilities for the asked texts, after each epoch of fine-tuning."""
+        return by_epoch(memo, recipe, labelled(self.train), self.asked)
+
+    def validation_score(self, asked: Matrix) -> float:
+        """Macro-F1, from probabilities for the asked texts."""
+        return macro_f1(labelled(self.valid)[1], likeliest(asked[: len(self.valid)]))
 
     def frozen(self, memo: Memo, encoder: str, learner: str, seed: int) -> Matrix:
         """Probabilities for the test texts."""

@@ -1,7 +1,7 @@
 """A Hugging Face encoder, fine-tuned to classify sentiment."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -9,13 +9,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from models.errors import NitmendError
-from models.scores import macro_f1
 from models.tone.pretrained import hub
 from models.tone.sentiment_model import SEED, Matrix, SentimentModel, label_codes, softmax
 from models.tone.storage import read_model, reading, write_model
 from models.tone.verdict import SENTIMENTS, Sentiment
-
-Labelled = tuple[Sequence[str], Sequence[Sentiment]]
 
 _HEAD = "AutoModelForSequenceClassification"
 
@@ -34,10 +31,13 @@ class FineTunedEncoder(SentimentModel):
     classes: list[Sentiment] = field(default_factory=list)
     """The sentiments seen in training, in the order of the network's outputs."""
 
-    def fit(
-        self, texts: Sequence[str], labels: Sequence[Sentiment], validation: Labelled | None = None
-    ) -> Self:
-        """With validation texts, keep the epoch that has the best macro-F1 on them."""
+    def fit(self, texts: Sequence[str], labels: Sequence[Sentiment]) -> Self:
+        for _ in self.each_epoch(texts, labels):
+            pass
+        return self
+
+    def each_epoch(self, texts: Sequence[str], labels: Sequence[Sentiment]) -> Iterator[Self]:
+        """Train, and pause after each epoch so that the model can be asked."""
         self.classes = [sentiment for sentiment in SENTIMENTS if sentiment in labels]
         if len(self.classes) < 2:
             raise NitmendError("Fine-tuning needs texts of two sentiments or more. Add some.")
@@ -60,7 +60,6 @@ class FineTunedEncoder(SentimentModel):
         )
         schedule = get_linear_schedule_with_warmup(optimizer, 0, steps * self.epochs)
         shuffler = np.random.default_rng(self.seed)
-        best_score, best_weights = -1.0, None
         for _ in range(self.epochs):
             self._network.train()
             order = shuffler.permutation(len(texts)).tolist()
@@ -71,24 +70,22 @@ class FineTunedEncoder(SentimentModel):
                 schedule.step()
                 optimizer.zero_grad()
             self._network.eval()
-            if validation:
-                score = macro_f1(validation[1], self.predict(validation[0]))
-                if score > best_score:
-                    weights = self._network.state_dict()
-                    best_score, best_weights = score, {k: v.clone() for k, v in weights.items()}
-        if best_weights:
-            self._network.load_state_dict(best_weights)
-        return self
+            yield self
 
     def _backpropagate(self, tokens: list[list[int]], targets: Any, batch: list[int]) -> None:
-        """The gradient of one random batch, summed over groups of like length to spare padding."""
+        """The gradient of one random batch, summed over its groups."""
         from torch.nn.functional import cross_entropy
 
-        device = self._network.device
-        for group in hub.similar_lengths(tokens, batch):
-            inputs = hub.padded(self._tokenizer, [tokens[index] for index in group], device)
+        from models.tone.pretrained import packed
+
+        device, packs = self._network.device, packed.can_pack(self._network)
+        for group in (packed.rows if packs else hub.similar_lengths)(tokens, batch):
+            texts = [tokens[index] for index in group]
             with hub.mixed_precision(device):
-                logits = self._network(**inputs).logits
+                if packs:
+                    logits = packed.packed_logits(self._network, texts)
+                else:
+                    logits = self._network(**hub.padded(self._tokenizer, texts, device)).logits
                 loss = cross_entropy(logits, targets[group].to(device), reduction="sum")
             (loss / len(batch)).backward()
 

@@ -3,14 +3,15 @@ import sys
 
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from models.errors import NitmendError
 from models.tone.catalog import load_model, new_model
+from models.tone.pretrained import hub, packed
 from models.tone.pretrained.finetuned import FineTunedEncoder
 from models.tone.pretrained.frozen import FROZEN_LEARNERS, Embedder
-from models.tone.pretrained.hub import similar_lengths
 from tests.models.tone.small_corpus import LABELS, TEXTS, UNSEEN
 from tests.models.tone.tiny_encoders import ARCHITECTURES, tiny_encoder
 
@@ -49,10 +50,25 @@ def test_a_seed_repeats_a_run_and_odd_texts_are_read(bert):
     assert first.predict([]) == []
 
 
-def test_validation_picks_the_epoch(bert):
-    # Against shifted labels, the less the model has learnt the better it scores.
-    misleading = TEXTS, LABELS[18:] + LABELS[:18]
-    assert accuracy(FineTunedEncoder(bert, **QUICK).fit(TEXTS, LABELS, misleading)) < 0.9
+def test_asking_between_epochs_leaves_the_training_as_it_was(bert):
+    epochs = FineTunedEncoder(bert, **QUICK).each_epoch(TEXTS, LABELS)
+    first, *_, last = (model.probabilities(UNSEEN) for model in epochs)
+    whole = FineTunedEncoder(bert, **QUICK).fit(TEXTS, LABELS).probabilities(UNSEEN)
+    assert (last == whole).all()
+    assert not np.allclose(first, whole, atol=0.1)
+
+
+@pytest.mark.parametrize("architecture", ["albert", "bert", "roberta"])
+def test_a_packed_batch_gives_the_logits_and_gradients_of_a_padded_one(architecture, tmp_path):
+    source = tiny_encoder(tmp_path, architecture)
+    tokenizer, network = hub.open_encoder(source, "AutoModelForSequenceClassification")
+    tokens = hub.tokenize(tokenizer, ["", "Great", *TEXTS[::7]])
+    packed_logits = packed.packed_logits(network, tokens)
+    padded_logits = network(**hub.padded(tokenizer, tokens, "cpu")).logits
+    torch.testing.assert_close(packed_logits, padded_logits, atol=1e-7, rtol=1e-4)
+    weights = list(network.parameters())
+    slopes = (torch.autograd.grad(each.sum(), weights) for each in (packed_logits, padded_logits))
+    torch.testing.assert_close(*slopes)
 
 
 def test_two_classes_leave_the_third_at_zero_even_when_published(bert, tmp_path):
@@ -95,7 +111,8 @@ def test_a_missing_extra_is_named(bert, monkeypatch):
         Embedder(bert)
 
 
+@pytest.mark.parametrize("split", [hub.similar_lengths, packed.rows])
 @given(st.lists(st.integers(1, 256)))
-def test_grouping_by_length_loses_no_text(lengths):
-    groups = similar_lengths([[0] * length for length in lengths], range(len(lengths)))
+def test_grouping_loses_no_text(split, lengths):
+    groups = split([[0] * length for length in lengths], range(len(lengths)))
     assert sorted(index for group in groups for index in group) == list(range(len(lengths)))

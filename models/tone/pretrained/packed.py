@@ -1,0 +1,71 @@
+"""Run a batch through a classifier as one long row, so that a CPU spends nothing on padding."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import Any
+
+import torch
+from torch.nn.functional import scaled_dot_product_attention
+from transformers import AttentionInterface
+
+# These take positions as given, and classify from the first token alone.
+_KINDS = ("albert", "bert", "roberta")
+_ATTENTION = "nitmend-packed"
+_ROW_TOKENS = 2048
+
+
+def can_pack(network: Any) -> bool:
+    return network.device.type == "cpu" and network.config.model_type in _KINDS
+
+
+def rows(tokens: Sequence[Sequence[int]], among: Sequence[int]) -> Iterator[list[int]]:
+    """Split the indices only where long texts would take too much memory together."""
+    parts = math.ceil(sum(len(tokens[index]) for index in among) / _ROW_TOKENS)
+    return (list(among[start::parts]) for start in range(parts))
+
+
+def packed_logits(network: Any, tokens: Sequence[Sequence[int]]) -> torch.Tensor:
+    """The same row per text that a padded batch would give."""
+    lengths = [len(text) for text in tokens]
+    starts = [0, *accumulate(lengths[:-1])]
+    # RoBERTa numbers its positions from after the padding token's id.
+    first = getattr(network.base_model.embeddings, "padding_idx", -1) + 1
+    row = torch.tensor([[token for text in tokens for token in text]])
+
+    def first_tokens(_: Any, __: Any, output: Any) -> None:
+        output.last_hidden_state = output.last_hidden_state[0, starts, None]
+
+    usual = network.config._attn_implementation
+    network.set_attn_implementation(_ATTENTION)
+    try:
+        with network.base_model.encoder.register_forward_hook(first_tokens):
+            logits: torch.Tensor = network(
+                input_ids=row,
+                token_type_ids=torch.zeros_like(row),
+                position_ids=torch.cat([torch.arange(length) for length in lengths])[None] + first,
+                lengths=lengths,
+            ).logits
+    finally:
+        network.set_attn_implementation(usual)
+    return logits
+
+
+def _within_each_text(
+    module: Any,
+    query: torch.Tensor,
+    key: torch.Tensor,
+    value: torch.Tensor,
+    mask: None,
+    *,
+    lengths: list[int],
+    dropout: float,
+    scaling: float,
+    **_: Any,
+) -> tuple[torch.Tensor, None]:
+    texts = zip(*(part.split(lengths, dim=2) for part in (query, key, value)), strict=True)
+    mixed = (scaled_dot_product_attention(*t, dropout_p=dropout, scale=scaling) for t in texts)
+    return torch.cat([text.transpose(1, 2) for text in mixed], dim=1), None
+
+
+AttentionInterface.register(_ATTENTION, _within_each_text)
