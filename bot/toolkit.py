@@ -121,6 +121,13 @@ class Toolkit:
             return load_classifier(self._settings.tone_model, chat or self.chat)
         return self._own_classifier
 
+    def quick_classifier(self) -> ToneClassifier:
+        """The configured one, for a file of comments and never for a review."""
+        from models.tone.load import load_classifier
+
+        chat = self.chat if self.tone_asks_model else None
+        return load_classifier(self._settings.tone_model, chat, quick=True)
+
     @_kept
     def _own_classifier(self) -> ToneClassifier:
         from models.tone.load import load_classifier

@@ -2,8 +2,9 @@
 
 import json
 import sys
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 from pathlib import Path
 
@@ -33,9 +34,24 @@ def _comments(file: str) -> Iterator[str]:
         yield text
 
 
-def _judged(classifier: ToneClassifier, comments: Iterator[str]) -> Iterator[Judged]:
-    while batch := list(islice(comments, BATCH)):
-        yield from zip(batch, classifier.classify(batch), strict=True)
+def _judged(classifier: ToneClassifier, comments: Iterator[str], ahead: int) -> Iterator[Judged]:
+    """With batches under way ahead, the detectors' Python runs while the encoder multiplies."""
+
+    def judge(batch: list[str]) -> list[Judged]:
+        return list(zip(batch, classifier.classify(batch), strict=True))
+
+    batches = iter(lambda: list(islice(comments, BATCH)), [])
+    if not ahead:
+        yield from chain.from_iterable(map(judge, batches))
+        return
+    started: deque[Future[list[Judged]]] = deque()
+    with ThreadPoolExecutor(ahead) as pool:
+        for batch in batches:
+            started.append(pool.submit(judge, batch))
+            if len(started) > ahead:
+                yield from started.popleft().result()
+        for rest in started:
+            yield from rest.result()
 
 
 def _with_progress(judged: Iterator[Judged], total: int | None) -> Iterable[Judged]:
@@ -83,9 +99,15 @@ def _write(out: Path, judged: Iterable[Judged]) -> None:
 @click.option(
     "--out", type=click.Path(dir_okay=False, path_type=Path), help="Write a .csv or .xlsx table."
 )
+@click.option("--quick", is_flag=True, help="Faster, but misses some toxic comments.")
 @as_json
 def command(
-    file: str | None, text: str | None, out: Path | None, as_json: bool, **flags: str | None
+    file: str | None,
+    text: str | None,
+    out: Path | None,
+    quick: bool,
+    as_json: bool,
+    **flags: str | None,
 ) -> None:
     """Classify the sentiment and toxicity of each comment in FILE, in order.
 
@@ -98,13 +120,16 @@ def command(
         raise click.UsageError("--out takes a .csv or .xlsx file, and does not go with --json.")
     if out and file and out.resolve() == Path(file).resolve():
         raise NitmendError("--out would overwrite the comments. Name another file.")
-    toolkit = Toolkit(load_settings(**flags))
+    settings = load_settings(**flags)
+    toolkit = Toolkit(settings)
     # A first pass finds a bad row before any time is spent. A pipe can be read only once.
     total = sum(1 for _ in _comments(file)) if file and Path(file).is_file() else None
     # Bytes that the terminal's encoding lacks arrive as surrogates, which no tokenizer takes.
     typed = (text or "").encode(errors="replace").decode()
     comments = iter([typed]) if file is None else _comments(file)
-    judged: Iterable[Judged] = _judged(toolkit.classifier(), comments)
+    classifier = toolkit.quick_classifier() if quick else toolkit.classifier()
+    # Another model may be paid for by the call, so it is never asked ahead.
+    judged: Iterable[Judged] = _judged(classifier, comments, ahead=0 if settings.tone_model else 2)
     # Lines that go to the terminal are progress enough.
     if file and sys.stderr.isatty() and (out or not sys.stdout.isatty()):
         judged = _with_progress(iter(judged), total)

@@ -1,9 +1,11 @@
 """What ships, on test rows. The published figures are those of Nitmend's own docs."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import product
 from pathlib import Path
+from statistics import fmean
 
 from bot.review.suggester import Suggester
 from bot.settings import Policy
@@ -38,6 +40,8 @@ _REVISION_SETS = {
 }
 _LEARNT_SETS = ("github", "code", "so-calefato", "jira-ortu")
 """The sentiment sets that the tone model learnt from."""
+_AMID_PRAISE = "Thanks, this is lovely work! {} It was a pleasure to read."
+_CHANGES = ("another sentiment", "alerts lost")
 _HOSTILE = ("insulting", "mocking", "vulgarity")
 
 
@@ -71,9 +75,21 @@ def _trials(options: Mapping[str, str]) -> Iterator[Trial]:
     for group in dict.fromkeys(each.category for each in load_probes()):
         measure = partial(_toxicity, partial(_probes, group))
         yield _trial("Probes", group, _TONE, ("share:toxic",), measure)
+    measure = partial(_toxicity, _praised_attacks)
+    yield _trial("Probes", "Attacks amid praise", _TONE, ("share:toxic",), measure)
     for name, member in product(_LEARNT_SETS, MEMBERS):
         measure = partial(_member, name, member)
         yield _trial("Members", DATASET_NAMES[name], member, ("macro-f1",), measure)
+    for name in _LEARNT_SETS:
+        measure = partial(_sentiment, name, quick=True)
+        yield _trial("Quick", DATASET_NAMES[name], _TONE, ("macro-f1",), measure)
+    for dataset, comments in (
+        ("ToxiCR", _toxicr),
+        ("Ordinary review comments", _ordinary),
+        ("Hostile comments", _hostile),
+        ("Probes", partial(_probes, None)),
+    ):
+        yield _trial("Quick", dataset, _TONE, _CHANGES, partial(_changes, comments))
     for name, dataset in _REVISION_SETS.items():
         for system in _systems(name):
             measure = partial(_revision, name, system, skip_suggestions=True)
@@ -93,8 +109,18 @@ def _units(name: str, context: Context) -> list[Unit]:
     return context.sample(load_split(context.data_dir, name, "test"))
 
 
-def _sentiment(name: str, context: Context) -> Outcome:
-    return Outcome(tone_cases(_units(name, context), load_classifier(None, None)))
+def _sentiment(name: str, context: Context, *, quick: bool = False) -> Outcome:
+    return Outcome(tone_cases(_units(name, context), load_classifier(None, None, quick=quick)))
+
+
+def _changes(comments: Callable[[Context], list[Comment]], context: Context) -> Outcome:
+    """The shares of all comments on which the quick reading departs from the full one."""
+    texts = [each.text for each in context.sample(comments(context))]
+    full, quick = (load_classifier(None, None, quick=q).classify(texts) for q in (False, True))
+    pairs = list(zip(full, quick, strict=True))
+    moved = fmean(one.sentiment != other.sentiment for one, other in pairs)
+    lost = fmean(one.toxic and not other.toxic for one, other in pairs)
+    return Outcome(values=dict(zip(_CHANGES, (moved, lost), strict=True)))
 
 
 def _member(name: str, member: str, context: Context) -> Outcome:
@@ -103,8 +129,13 @@ def _member(name: str, member: str, context: Context) -> Outcome:
     return Outcome(sentiment_cases(units, said))
 
 
-def _probes(group: str, context: Context) -> list[Comment]:
-    return [each for each in load_probes() if each.category == group]
+def _probes(group: str | None, context: Context) -> list[Comment]:
+    return [each for each in load_probes() if group in (None, each.category)]
+
+
+def _praised_attacks(context: Context) -> list[Comment]:
+    attacks = (each for each in load_probes() if each.toxic)
+    return [replace(each, text=_AMID_PRAISE.format(each.text)) for each in attacks]
 
 
 def _toxicr(context: Context) -> list[Comment]:

@@ -8,6 +8,7 @@ import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from bot.history.gerrit.git import Repository
 from eval.datasets.splits import Splits, split_by
@@ -30,14 +31,24 @@ class Message:
     """`HEATED` is where maintainers would differ on whether they want an alert."""
 
 
+class Labels(NamedTuple):
+    sentiment: str | None
+    manner: str | None = None
+
+
 def comment_id(body: str) -> str:
     return hashlib.sha256(body.encode(errors="replace")).hexdigest()[:12]
 
 
+def read_labels(path: Path) -> dict[str, Labels]:
+    """A line has a `comment_id`, a sentiment or "mixed", and perhaps a manner."""
+    rows = (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines())
+    return {key: Labels(None if felt == "mixed" else felt, *manner) for key, felt, *manner in rows}
+
+
 def load_conversations(mirrors: Path) -> Splits[Message]:
     """Each distinct short message."""
-    rows = (line.split("\t") for line in _LABELS.read_text(encoding="utf-8").splitlines())
-    labels = {key: (None if feeling == "mixed" else feeling, how) for key, feeling, how in rows}
+    labels = read_labels(_LABELS)
     messages = [Message(body, *labels.get(comment_id(body), ())) for body in _bodies(mirrors)]
     return split_by(messages, lambda message: message.body, valid=0.2, test=0.2)
 

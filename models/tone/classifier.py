@@ -20,6 +20,8 @@ class Classifier:
     ensemble: Ensemble
     sentiment: SentimentModel | None = None
     """Takes the ensemble's place for sentiment, in any language. Toxicity stays the ensemble's."""
+    quick: bool = False
+    """For counting in bulk. Some insults get past the scout, so a review never sets this."""
 
     def classify(self, comments: Sequence[str]) -> list[Tone]:
         batches = (comments[start : start + BATCH] for start in range(0, len(comments), BATCH))
@@ -30,10 +32,7 @@ class Classifier:
         toxicities = np.zeros(len(texts))
         if rows := [row for row, text in enumerate(texts) if self.ensemble.can_read(text)]:
             english = [texts[row] for row in rows]
-            logits = self.ensemble.encoder.read(english).logits
-            toxicities[rows] = self.ensemble.toxicities(english, logits)
-            if self.sentiment is None:
-                probabilities[rows] = self.ensemble.probabilities(english, logits)
+            probabilities[rows], toxicities[rows] = self.ensemble.judge(english, quick=self.quick)
         toxicities = np.maximum(toxicities, self._disguised_toxicities(texts))
         if self.sentiment and (rows := [row for row, text in enumerate(texts) if text]):
             probabilities[rows] = self.sentiment.probabilities([texts[row] for row in rows])

@@ -1,6 +1,5 @@
 """The shipped kind of model: the detectors and the small encoder under a stacker, and toxicity."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 from models.tone.detectors.panel import Panel
 from models.tone.ensembles.stacker import Stacker
 from models.tone.language import is_english
+from models.tone.scout import Scout
 from models.tone.self_criticism import only_blames_own_work, without_self_criticism
 from models.tone.sentiment_model import Matrix
 from models.tone.small.encoder import SmallEncoder
@@ -34,6 +34,7 @@ class Ensemble:
     panel: Panel
     stacker: Stacker
     toxicity: Toxicity
+    scout: Scout | None = None
 
     def can_read(self, text: str) -> bool:
         return bool(text) and is_english(text, self.encoder.knows)
@@ -43,6 +44,25 @@ class Ensemble:
             return self.encoder.knows(word) or self.toxicity.spellings.knows(word)
 
         return unmasked(text, is_word) if self.toxicity.wary else text
+
+    def judge(self, texts: Sequence[str], *, quick: bool) -> tuple[Matrix, Matrix]:
+        """Each text's probabilities and toxicity. When quick, the scout settles the clear ones."""
+        detectors = self.panel.opinions(texts)
+        if quick and self.scout:
+            logits = self.scout.encoder.read(texts).logits
+            if rows := self.scout.doubts(*self.verdicts(texts, logits, detectors)).tolist():
+                logits[rows] = self.encoder.read([texts[row] for row in rows]).logits
+        else:
+            logits = self.encoder.read(texts).logits
+        probabilities = self.stacker.probabilities(texts, opinions(logits, detectors))
+        return probabilities, self.toxicities(texts, logits)
+
+    def verdicts(
+        self, texts: Sequence[str], logits: Matrix, detectors: Matrix
+    ) -> tuple[Matrix, Matrix]:
+        """Probabilities, and toxicity before any allowance for self-criticism."""
+        probabilities = self.stacker.probabilities(texts, opinions(logits, detectors))
+        return probabilities, self.toxicity.judgements(texts, logits).max(axis=1)
 
     def probabilities(self, texts: Sequence[str], logits: Matrix) -> Matrix:
         return self.stacker.probabilities(texts, opinions(logits, self.panel.opinions(texts)))
@@ -68,20 +88,18 @@ class Ensemble:
         self.panel.save(folder / "detectors")
         self.stacker.save(folder / "stacker")
         self.toxicity.save(folder / "toxicity")
-        shutil.copytree(
-            self.encoder.folder,
-            folder / "encoder",
-            copy_function=shutil.copyfile,
-            dirs_exist_ok=True,
-        )
-        write_model(folder, self.kind, {})
+        self.encoder.save(folder / "encoder")
+        if self.scout:
+            self.scout.save(folder / "scout")
+        write_model(folder, self.kind, {"scout": self.scout is not None})
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        read_model(folder, cls.kind)
+        settings, _ = read_model(folder, cls.kind)
         return cls(
             SmallEncoder(folder / "encoder"),
             Panel.load(folder / "detectors"),
             Stacker.load(folder / "stacker"),
             Toxicity.load(folder / "toxicity"),
+            Scout.load(folder / "scout") if settings.get("scout") else None,
         )

@@ -24,16 +24,18 @@ def shipped_ensemble() -> Ensemble:
     return Ensemble.load(SHIPPED)
 
 
-def load_classifier(spec: str | None, chat: ChatModel | None) -> ToneClassifier:
+def load_classifier(
+    spec: str | None, chat: ChatModel | None, *, quick: bool = False
+) -> ToneClassifier:
     if not spec or spec == "shipped":
-        return Classifier(shipped_ensemble())
+        return Classifier(shipped_ensemble(), quick=quick)
     if chat is None and asks_chat_model(spec):
         raise NitmendError(
             f"The tone model {spec} needs a language model that can chat. Set NITMEND_MODEL."
         )
     if _saved_kind(spec) == Ensemble.kind:
-        return Classifier(Ensemble.load(_folder(spec)))
-    return Classifier(shipped_ensemble(), _sentiment_model(spec, chat))
+        return Classifier(Ensemble.load(_folder(spec)), quick=quick)
+    return Classifier(shipped_ensemble(), _sentiment_model(spec, chat), quick)
 
 
 def asks_chat_model(spec: str | None) -> bool:

@@ -28,12 +28,16 @@ _STAND_INS = (
     (re.compile(r"(\D)\1{3,}"), r"\1\1\1"),
 )
 _SHORTCODE = re.compile(r":[a-z+-][\w+-]*:")
+# Most comments are one line with no markup, and parsing is half the cost of reading one.
+_PLAIN_LINE = re.compile(r"[A-Za-z@][^\n\0`*_~<&\[\\]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def prose(markdown: str) -> str:
     """Return one line per paragraph. Code, links and quotations leave a neutral stand-in."""
     source = _SURROGATE.sub("", markdown).replace("\r\n", "\n").replace("\r", "\n")
+    if _PLAIN_LINE.fullmatch(source) and not _MAIL_HEADER.match(source):
+        return _tidy(source)
     if source.startswith(">") and "\n" not in source.strip():
         # Exports turn a blank line into two spaces, which would leave the reply in the quote.
         source = source.replace("  ", "\n\n")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Self
 
@@ -10,12 +11,14 @@ import numpy as np
 
 from models.tone.learners.vocabulary import Vocabulary
 from models.tone.sentiment_model import Matrix
+from models.tone.small.heads import sentiment_shares
 from models.tone.storage import read_model, reading, write_model
+from models.tone.verdict import SENTIMENTS
 
 _WORD = re.compile(r"[\w*']{1,30}")
 _FRAGMENT = 4
-HOSTILE = 1
-"""The column of the judge of hostility. The judge of coarse language comes first."""
+COARSE, HOSTILE = 0, 1
+"""The judges' columns."""
 
 
 def whole_words(text: str) -> list[str]:
@@ -39,8 +42,13 @@ class Spellings:
     def knows(self, word: str) -> bool:
         return f" {word} " in self.vocabulary.columns
 
+    @cached_property
+    def _has_parts(self) -> bool:
+        return any(term[:1] + term[-1:] != "  " for term in self.vocabulary.columns)
+
     def scores(self, texts: Sequence[str]) -> Matrix:
-        return self.vocabulary.tf_idf(map(fragments, texts)).times(self.weights)
+        terms = fragments if self._has_parts else whole_words
+        return self.vocabulary.tf_idf(map(terms, texts)).times(self.weights)
 
 
 def evidence(logits: Matrix, spelling_scores: Matrix) -> Matrix:
@@ -63,11 +71,18 @@ class Toxicity:
 
     The first release's encoder was not trained for that, so its folders say no.
     """
+    warmth_excuses: bool = True
+    """Whether swearing in a positive comment is let pass. Folders of earlier releases say no."""
 
     def judgements(self, texts: Sequence[str], logits: Matrix) -> Matrix:
         """A row per text, and a probability per judge."""
         judged = evidence(logits, self.spellings.scores(texts)) @ self.weights + self.biases
-        return np.asarray((1 + np.tanh(judged / 2)) / 2, dtype=np.float32)
+        chances = np.asarray((1 + np.tanh(judged / 2)) / 2, dtype=np.float32)
+        if self.warmth_excuses:
+            # ToxiCR counts "hell yes, thanks!" as toxic. The judge of hostility is not swayed.
+            warmth = sentiment_shares(logits)[:, SENTIMENTS.index("positive")]
+            chances[:, COARSE] = np.minimum(chances[:, COARSE], 1 - warmth)
+        return chances
 
     def save(self, folder: Path) -> None:
         arrays = self.spellings.vocabulary.to_arrays("spellings") | {
@@ -75,7 +90,11 @@ class Toxicity:
             "weights": self.weights,
             "biases": self.biases,
         }
-        settings = {"threshold": self.threshold, "wary": self.wary}
+        settings = {
+            "threshold": self.threshold,
+            "wary": self.wary,
+            "warmth_excuses": self.warmth_excuses,
+        }
         write_model(folder, self.kind, settings, arrays)
 
     @classmethod
@@ -84,5 +103,7 @@ class Toxicity:
         with reading(folder):
             vocabulary = Vocabulary.from_arrays(arrays, "spellings")
             spellings = Spellings(vocabulary, arrays["spellings.weights"])
-            threshold, wary = settings["threshold"], settings.get("wary", False)
-            return cls(spellings, arrays["weights"], arrays["biases"], threshold, wary)
+            manner = {name: settings.get(name, False) for name in ("wary", "warmth_excuses")}
+            return cls(
+                spellings, arrays["weights"], arrays["biases"], settings["threshold"], **manner
+            )

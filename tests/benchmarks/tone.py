@@ -13,11 +13,11 @@ from tests.benchmarks.process import cost_of
 from tests.support import NITMEND, SHARED, write_json_lines
 
 
-def ours(texts, count):
+def ours(texts, count, *flags):
     with tempfile.TemporaryDirectory() as folder:
         records = ({"text": text} for text in islice(cycle(texts), count))
         return cost_of(
-            NITMEND, "tone", write_json_lines(Path(folder, "a.jsonl"), records), "--json"
+            NITMEND, "tone", write_json_lines(Path(folder, "a.jsonl"), records), "--json", *flags
         )
 
 
@@ -45,12 +45,15 @@ def main(baseline_rows, scale):
             click.echo(f"{count:,} comments: {ours(texts_of('jira'), count)}")
         return
     texts = texts_of("github")
-    cost = ours(texts, len(texts))
-    rate = len(texts) / cost.seconds
-    click.echo(f"{len(texts):,} comments: {cost}, {rate:.0f} a second")
+    # Ours goes first: a child's peak memory would count the baseline that its parent holds.
+    costs = {flags: ours(texts, len(texts), *flags) for flags in ((), ("--quick",))}
     baseline, by_cpu = roberta_rates(sample(texts, baseline_rows))
-    click.echo(f"roberta-base: {baseline:.1f} a second. Ours is {rate / baseline:.1f} times that.")
-    click.echo(f"By CPU time, {len(texts) / cost.cpu_seconds / by_cpu:.1f} times.")
+    click.echo(f"roberta-base: {baseline:.1f} comments a second")
+    for flags, cost in costs.items():
+        rate = len(texts) / cost.seconds
+        click.echo(f"{' '.join(['tone', *flags])}: {cost}, {rate:.0f} a second")
+        times, by_cpu_time = rate / baseline, len(texts) / cost.cpu_seconds / by_cpu
+        click.echo(f"That is {times:.1f} times roberta-base, and {by_cpu_time:.1f} by CPU time.")
 
 
 if __name__ == "__main__":

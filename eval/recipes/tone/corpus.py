@@ -11,7 +11,7 @@ from eval.datasets.probes import load_probes
 from eval.datasets.sentiment import load_pooled
 from eval.datasets.splits import Splits, normalise, split_by
 from eval.datasets.toxicity import load_incivility, load_toxicr
-from eval.live.conversations import CIVIL, HOSTILE, Message, comment_id
+from eval.live.conversations import CIVIL, HEATED, HOSTILE, Message, comment_id
 from eval.recipes.tone.counterfactuals import Frames, load_frames
 from eval.recipes.tone.live import load_look_alikes
 from eval.recipes.tone.relabelled import load_relabelled
@@ -23,6 +23,11 @@ from models.tone.unmasking import unmasked
 WRITTEN = Path(__file__).with_name("written")
 HARD = Path(__file__).with_name("hard")
 """Threats and contempt with no swearing, and the harmless comments that look like them."""
+CONTRASTS = Path(__file__).with_name("contrasts")
+"""Attacks of every kind, each written beside a harmless comment with its words or its shape."""
+FEELINGS = Path(__file__).with_name("feelings")
+"""Whole messages in which one small phrase, or none, shows a feeling."""
+WRITTEN_FOLDERS = (WRITTEN, HARD, CONTRASTS, FEELINGS)
 _FILLINGS, _VALID_FILLINGS = 20, 8
 _PLAIN_LIVE = 11_000
 _UNLABELLED_TALK, _LONGEST_TALK = 9000, 240
@@ -51,7 +56,7 @@ def load_corpus(
 
     Nor is any other row a near copy of a text in `held_out`.
     """
-    sources = [_public(data_dir), _reviews(data_dir), _written(WRITTEN), _written(HARD)]
+    sources = [_public(data_dir), _reviews(data_dir), *map(_written, WRITTEN_FOLDERS)]
     sources += [_framed(), _live(live), _talk(conversations or Splits([], [], []))]
     train, valid, test = (
         [sample for source in sources for sample in getattr(source, part)]
@@ -59,17 +64,24 @@ def load_corpus(
     )
     train, valid = unlike(train, held_out), _unseen(unlike(valid, held_out), test)
     train = _unseen(train, [*valid, *test])
-    return Splits([*train, *_relabelled(train)], [*valid, *_relabelled(valid)], test)
+    second_labels = _relabelled(train)
+    replaced = {sample.markdown for sample in second_labels if sample.source != "relabelled"}
+    train = [sample for sample in train if sample.markdown not in replaced]
+    return Splits([*train, *second_labels], [*valid, *_relabelled(valid)], test)
 
 
 def _relabelled(samples: Sequence[Sample]) -> list[Sample]:
+    def anew(sample: Sample, sentiment: str | None, manner: str | None) -> Sample:
+        if not manner:
+            return replace(sample, source="relabelled", sentiment=sentiment)
+        if sample.source == "hostile":
+            # The set's own labellers saw the whole thread, so their verdict counts for a step.
+            manner = HEATED if manner == CIVIL else HOSTILE
+        return _said(Message(sample.markdown, sentiment, manner))
+
     labels = load_relabelled()
     found = {comment_id(sample.markdown): sample for sample in samples}
-    return [
-        replace(sample, source="relabelled", sentiment=labels[key])
-        for key, sample in found.items()
-        if key in labels
-    ]
+    return [anew(sample, *labels[key]) for key, sample in found.items() if key in labels]
 
 
 def _unseen(samples: list[Sample], later: list[Sample]) -> list[Sample]:
@@ -154,16 +166,13 @@ def _live(comments: Mapping[str, str]) -> Splits[Sample]:
     return split_by(samples, lambda sample: normalise(sample.text), valid=0.1, test=0)
 
 
-def _talk(conversations: Splits[Message]) -> Splits[Sample]:
-    def labelled(messages: Sequence[Message]) -> list[Sample]:
-        known = {CIVIL: False, HOSTILE: True}
-        return [
-            _sample(f"talk-{each.manner}", each.body, each.sentiment, known.get(each.manner))
-            for each in messages
-            if each.manner
-        ]
+def _said(message: Message) -> Sample:
+    toxic = None if message.manner == HEATED else message.manner == HOSTILE
+    return _sample(f"talk-{message.manner}", message.body, message.sentiment, toxic)
 
-    train, valid, test = map(labelled, conversations)
+
+def _talk(conversations: Splits[Message]) -> Splits[Sample]:
+    train, valid, test = ([_said(each) for each in part if each.manner] for part in conversations)
     return Splits([*train, *_unlabelled_talk(conversations.train)], valid, test)
 
 

@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -89,22 +90,45 @@ FAIRNESS_PASSES = (
     Pass(6e-5, 0.0, _LAST_SHARES),
 )
 _STUDENT_SHARES = {
-    "github": 0.9, "code": 1, "so-calefato": 0.1, "jira-ortu": 0.1, "toxic": 1.2,
-    "borderline": 0.5, "harmless": 0.1, "hostile": 1.3, "frustrated": 0.1, "civil": 0.15,
-    "written": 0.8, "hard": 1.8, "framed": 0.3, "look-alike": 0.5, "live": 0.2, "brief": 0.3,
-    "buried": 0.4, "twins": 0.4, "felt": 1, "unfelt": 0.3, "talk": 0.6, "talk-civil": 0.9,
-    "talk-heated": 1, "talk-hostile": 2,
+    "github": 0.9, "code": 1.2, "so-calefato": 0.1, "jira-ortu": 0.1, "toxic": 1.3,
+    "borderline": 0.6, "harmless": 0.1, "hostile": 0.5, "written": 1, "hard": 1.2,
+    "contrasts": 1.4, "feelings": 1.2, "framed": 0.3, "look-alike": 0.5, "live": 0.1, "brief": 0.3,
+    "buried": 0.7, "twins": 0.7, "felt": 1, "unfelt": 0.5, "talk": 0.25, "talk-civil": 0.8,
+    "talk-heated": 1.2, "talk-hostile": 2.5,
 }  # fmt: skip
-STUDENT_PASSES = (Pass(1.4e-4, 9e-5, _STUDENT_SHARES), Pass(9e-5, 0.0, _STUDENT_SHARES))
+STUDENT_PASSES = (
+    Pass(1.5e-4, 1.1e-4, _STUDENT_SHARES),
+    Pass(1.1e-4, 7e-5, _STUDENT_SHARES),
+    Pass(7e-5, 0.0, _STUDENT_SHARES),
+)
+# Without this pass, a word of praise on each side hides most attacks.
+_PRAISE_SHARES = {
+    "github": 0.4, "code": 0.8, "toxic": 0.9, "borderline": 0.4, "written": 0.3, "hard": 0.2,
+    "contrasts": 0.15, "feelings": 0.4, "framed": 0.1, "look-alike": 0.5, "live": 0.08,
+    "brief": 0.2, "buried": 1, "praised": 1, "twins": 0.5, "talk": 0.15, "talk-civil": 0.4,
+    "talk-heated": 0.4, "talk-hostile": 1,
+}  # fmt: skip
+PRAISE_PASSES = (Pass(7e-5, 0.0, _PRAISE_SHARES),)
+_SCOUT_SHARES = {
+    "github": 1, "code": 1, "so-calefato": 1, "jira-ortu": 1, "toxic": 2, "borderline": 1,
+    "harmless": 1, "hostile": 1, "frustrated": 1, "civil": 1, "reviews": 1, "written": 1, "hard": 2,
+    "contrasts": 2, "feelings": 1, "framed": 0.4, "look-alike": 1, "live": 1, "joined": 1,
+    "buried": 2, "praised": 1, "twins": 1, "felt": 1, "unfelt": 1, "talk": 1, "talk-civil": 1,
+    "talk-heated": 2, "talk-hostile": 2,
+}  # fmt: skip
+SCOUT_PASSES = tuple(
+    Pass(first, last, _SCOUT_SHARES, batch=96)
+    for first, last in pairwise((1e-3, 8e-4, 6e-4, 3e-4, 0.0))
+)
 
 _LABELLERS = {"so-calefato": 1, "jira-ortu": 2, "hostile": 3, "frustrated": 3}
-_LABELLERS |= dict.fromkeys(("talk-civil", "talk-heated", "talk-hostile"), 4)
 _TRUSTED_HEADS = (NEGATIVE, POSITIVE, CRITICAL)
 _HINTED = ("talk", "github", "code", "look-alike", "live")
 _LONGEST_HINTED = 240
 _MOST_WINDOWS = 3
 _BORDERLINE_SHARE = 0.25
 _JOINED = 1000
+_PRAISED, _PRAISING = 5000, ("github", "written", "feelings", "talk-civil")
 _TWINS = 1200
 _LONGEST_FILLER = 120
 _BRIEF = 70
@@ -113,7 +137,10 @@ _BRIEF = 70
 def reading_list(samples: Sequence[Sample], plan: Pass, seed: int) -> list[Sample]:
     chance = random.Random(seed)
     pools = _pools(samples, chance)
-    pools["buried"], pools["twins"] = _buried(pools, seed), _twins(pools, seed)
+    praise = [each for name in _PRAISING for each in pools[name] if each.sentiment == "positive"]
+    pools["buried"] = _buried(pools, pools["reviews"], _JOINED, seed)
+    pools["praised"] = _buried(pools, praise, _PRAISED, seed)
+    pools["twins"] = _twins(pools, seed)
     chosen: list[Sample] = []
     for name, share in plan.shares.items():
         pool = pools[name]
@@ -127,10 +154,12 @@ def hinted_texts(samples: Sequence[Sample]) -> list[str]:
     return [each.text for each in chosen if len(each.text) <= _LONGEST_HINTED]
 
 
-def lessons(samples: Sequence[Sample], windower: Windower, hints: Hints) -> list[Lesson]:
+def lessons(
+    samples: Sequence[Sample], windower: Windower, hints: Hints | None = None
+) -> list[Lesson]:
     windows = windower.windows([sample.text for sample in samples])
     taught = [pair for pair in zip(samples, windows, strict=True) if len(pair[1]) <= _MOST_WINDOWS]
-    return [_lesson(sample, cut, hints.get(sample.text)) for sample, cut in taught]
+    return [_lesson(sample, cut, (hints or {}).get(sample.text)) for sample, cut in taught]
 
 
 def _pools(samples: Sequence[Sample], chance: random.Random) -> dict[str, list[Sample]]:
@@ -168,14 +197,16 @@ def _joined(samples: Sequence[Sample], chance: random.Random) -> list[Sample]:
     return joined
 
 
-def _buried(pools: Mapping[str, list[Sample]], seed: int) -> list[Sample]:
+def _buried(
+    pools: Mapping[str, list[Sample]], among: Sequence[Sample], count: int, seed: int
+) -> list[Sample]:
     """An attack counts wherever it stands in a comment, and what only looks like one does not."""
     chance = random.Random(seed)
-    written = [*pools["hard"] * 8, *pools["framed"]]
-    plain = [sample.text for sample in pools["reviews"] if len(sample.text) < _LONGEST_FILLER]
+    written = [*pools["hard"] * 4, *pools["contrasts"] * 4, *pools["framed"]]
+    fillers = [sample.text for sample in among if len(sample.text) < _LONGEST_FILLER]
     buried = []
-    for sample in chance.sample(written, min(_JOINED, len(written))):
-        parts = [sample.text, *chance.choices(plain, k=chance.randint(1, 2))]
+    for sample in chance.sample(written, min(count, len(written))):
+        parts = [sample.text, *chance.choices(fillers, k=chance.randint(1, 2))]
         chance.shuffle(parts)
         buried.append(replace(sample, source="buried", text="\n".join(parts), sentiment=None))
     return buried
@@ -185,7 +216,7 @@ def _twins(pools: Mapping[str, list[Sample]], seed: int) -> list[Sample]:
     """Comments that now name an identity, a person, a place or a term, and keep their labels."""
     chance, (frames, _) = random.Random(seed), load_frames()
     real = [*pools["github"], *pools["reviews"], *pools["live"]]
-    samples = [*real, *pools["written"] * 3, *pools["hard"] * 3]
+    samples = [*real, *pools["written"] * 3, *pools["hard"] * 2, *pools["contrasts"]]
     return [
         replace(sample, source="twins", text=frames.naming_someone(sample.text, chance))
         for sample in chance.sample(samples, min(_TWINS, len(samples)))

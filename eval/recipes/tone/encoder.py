@@ -1,6 +1,8 @@
 """Train an encoder pass by pass. A stopped run goes on from its last checkpoint."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -15,6 +17,7 @@ from eval.recipes.tone.corpus import Sample
 from eval.recipes.tone.curriculum import (
     FAIRNESS_PASSES,
     GROUNDWORK_PASSES,
+    PRAISE_PASSES,
     STUDENT_PASSES,
     Hints,
     Pass,
@@ -23,7 +26,7 @@ from eval.recipes.tone.curriculum import (
 )
 from models.tone.small.encoder import SmallEncoder
 from models.tone.small.export import export
-from models.tone.small.finetune import fine_tune
+from models.tone.small.finetune import Lesson, fine_tune
 from models.tone.small.network import Network
 from models.tone.small.prune import prune
 from models.tone.small.restore import restore
@@ -34,13 +37,15 @@ _FEED_FORWARD_SHARE = 0.4
 _TYPICAL = 600
 _CHECKPOINT_STEPS = 100
 
+Teaching = Callable[[Sequence[Sample], Windower], list[Lesson]]
+
 
 def train_student(
     samples: Sequence[Sample], hints: Hints, start: Path | None, work: Path
 ) -> SmallEncoder:
     """`start` is a student to go on from. With none, the base is trained and then narrowed."""
     torch.manual_seed(0)
-    network = Network(BASE)
+    network, hinted = Network(BASE), partial(lessons, hints=hints)
     if start:
         restore(network, start)
     else:
@@ -48,8 +53,13 @@ def train_student(
         windows = [cut[0] for cut in whole.windower.windows(_typical(samples))]
         torch.manual_seed(0)
         prune(network, _FEED_FORWARD_SHARE, windows)
-        train_encoder(network, BASE, samples, FAIRNESS_PASSES, work / "narrowed", hints)
-    return train_encoder(network, BASE, samples, STUDENT_PASSES, work / "student", hints)
+        train_encoder(network, BASE, samples, FAIRNESS_PASSES, work / "narrowed", hinted)
+    before = deepcopy(network.state_dict())
+    train_encoder(network, BASE, samples, STUDENT_PASSES, work / "student", hinted)
+    # The last passes learn some examples by heart. Halfway back, the network does better on others.
+    after = network.state_dict()
+    network.load_state_dict({name: (before[name] + after[name]) / 2 for name in after})
+    return train_encoder(network, BASE, samples, PRAISE_PASSES, work / "praised", hinted)
 
 
 def train_encoder(
@@ -58,7 +68,7 @@ def train_encoder(
     samples: Sequence[Sample],
     passes: Sequence[Pass],
     folder: Path,
-    hints: Hints | None = None,
+    teaching: Teaching = lessons,
 ) -> SmallEncoder:
     folder.mkdir(parents=True, exist_ok=True)
     tokenizer: Tokenizer = AutoTokenizer.from_pretrained(base).backend_tokenizer
@@ -74,7 +84,7 @@ def train_encoder(
         draft.replace(checkpoint)
 
     for number, plan in list(enumerate(passes))[reached[0] :]:
-        course = lessons(reading_list(samples, plan, number), Windower(tokenizer), hints or {})
+        course = teaching(reading_list(samples, plan, number), Windower(tokenizer))
         done, total = reached[1] * (number == reached[0]), len(course) / plan.batch
         rate = plan.first_rate + (plan.last_rate - plan.first_rate) * done / total
         steps = fine_tune(network, course[done * plan.batch :], rate, plan.last_rate, plan.batch)

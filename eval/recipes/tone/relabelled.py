@@ -1,15 +1,15 @@
-"""The sentiment of whole issue and review comments that came with none. Only ids are kept here.
+"""Labels for whole issue and review comments that came with none. Only ids are kept here.
 
-They are model-labelled, from the prose alone, and comments of mixed feeling were left out. The
-training rows are those of which an earlier model was least sure. The validation rows of the
-locked threads are a random sample.
+They are model-labelled, from the prose alone. They cover the locked threads' comments of up to 750
+characters, test rows apart, and others of whose sentiment an earlier model was least sure.
 """
 
 from pathlib import Path
 
+from eval.live.conversations import Labels, read_labels
+
 _LABELS = Path(__file__).with_name("relabelled.tsv")
 
 
-def load_relabelled() -> dict[str, str]:
-    """Each label, under its comment's `comment_id`."""
-    return dict(line.split("\t") for line in _LABELS.read_text(encoding="utf-8").splitlines())
+def load_relabelled() -> dict[str, Labels]:
+    return read_labels(_LABELS)

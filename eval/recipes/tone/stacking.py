@@ -20,15 +20,23 @@ from models.tone.toxicity import Spellings, Toxicity, evidence, whole_words
 from models.tone.verdict import Sentiment
 
 # Each source's share of the stacker's loss. Lin's three sets stay unseen.
-STACKED = {"github": 0.35, "code": 0.35, "written": 0.1, "relabelled": 0.2}
-_DETECTED = ("github", "code", "written", "so-calefato", "jira-ortu")
-_SPELT = ("toxicr", "reviews", "written", "hard", "look-alike", "framed")
+STACKED = {
+    "github": 0.3, "code": 0.25, "talk-civil": 0.22, "talk-heated": 0.03, "feelings": 0.1,
+    "so-calefato": 0.05, "jira-ortu": 0.05,
+}  # fmt: skip
+_DETECTED = (*STACKED, "written")
+_SPELT = (
+    "toxicr", "reviews", "written", "hard", "contrasts", "look-alike", "framed", "talk-civil",
+    "talk-hostile",
+)  # fmt: skip
 _ORDINARY = ("reviews", "live", "written")
-_HOSTILITY = ("hostile", "civil", "talk-hostile", "talk-civil", "hard", "framed", "look-alike")
+_HOSTILITY = (
+    "hostile", "civil", "talk-hostile", "talk-civil", "hard", "contrasts", "framed", "look-alike",
+)  # fmt: skip
 # What each judge is fitted on: that of coarse language, then that of hostility.
 _JUDGED = (("toxicr", *_ORDINARY), (*_HOSTILITY, *_ORDINARY))
-# On validation rows this drops a sixth of the false alarms of 0.5, for 0.02 of ToxiCR's F1.
-_THRESHOLD = 0.6
+# On validation rows, 0.5 raises about a fifth more false alarms, and 0.6 misses more attacks.
+_THRESHOLD = 0.55
 
 
 def build(encoder: SmallEncoder, corpus: Splits[Sample]) -> Ensemble:
@@ -40,20 +48,22 @@ def build(encoder: SmallEncoder, corpus: Splits[Sample]) -> Ensemble:
 
 
 def fit_panel(samples: Sequence[Sample]) -> Panel:
-    chosen = [sample for sample in samples if sample.source in _DETECTED]
+    chosen = [sample for sample in samples if sample.source in _DETECTED and sample.sentiment]
     labels = [_three_way(sample, positive=False) for sample in chosen]
     return Panel().fit([sample.text for sample in chosen], labels)
 
 
 def fit_stacker(panel: Panel, samples: Sequence[Sample], logits: Matrix) -> Stacker:
     """Logistic regression, whose probabilities are calibrated by the loss that it minimises."""
-    rows = [row for row, sample in enumerate(samples) if sample.source in STACKED]
+    rows = [
+        row for row, sample in enumerate(samples) if sample.source in STACKED and sample.sentiment
+    ]
     texts = [samples[row].text for row in rows]
     labels = [_three_way(samples[row], positive=logits[row, POSITIVE] > 0) for row in rows]
-    sizes = Counter(sample.source for sample in samples)
     sources = [samples[row].source for row in rows]
+    sizes = Counter(sources)
     weights = np.array([len(rows) * STACKED[name] / sizes[name] for name in sources], np.float32)
-    stacker = Stacker("logistic", bag_of_words=False, parameters={"C": 0.2})
+    stacker = Stacker("logistic", bag_of_words=False, parameters={"C": 0.1})
     return stacker.fit(texts, opinions(logits[rows], panel.opinions(texts)), labels, weights)
 
 

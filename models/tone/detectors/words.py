@@ -72,10 +72,10 @@ def read(text: str) -> Reading:
         token, sentence = match.group(), sentences[-1]
         match match.lastgroup:
             case "word":
-                shouted += len(token) > 2 and token.isupper() and token.isalpha()
-                word, runs = _STRETCHED.subn(r"\1\1", token.lower())
-                stretched += runs > 0
-                sentence.extend(_CONTRACTIONS.get(word) or [NUMBER if word.isdigit() else word])
+                words, is_shouted, is_stretched = _word(token)
+                sentence += words
+                shouted += is_shouted
+                stretched += is_stretched
             case "stop":
                 if sentence:
                     sentence.append(_stop(token))
@@ -90,6 +90,14 @@ def read(text: str) -> Reading:
                 sentence.append(token)
     whole = tuple(tuple(sentence) for sentence in sentences if sentence)
     return Reading(whole, tuple(t for sentence in whole for t in sentence), shouted, stretched)
+
+
+@lru_cache(maxsize=8192)
+def _word(token: str) -> tuple[Sentence, bool, bool]:
+    """Its plain form, whether it is shouted, and whether it is stretched."""
+    word, runs = _STRETCHED.subn(r"\1\1", token.lower())
+    plain = _CONTRACTIONS.get(word) or (NUMBER if word.isdigit() else word,)
+    return plain, len(token) > 2 and token.isupper() and token.isalpha(), runs > 0
 
 
 def _stop(marks: str) -> str:

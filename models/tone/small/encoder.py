@@ -1,6 +1,7 @@
 """Run the small encoder with ONNX Runtime."""
 
 import os
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
@@ -41,6 +42,9 @@ class SmallEncoder:
         self.windower = Windower(self._tokenizer)
         # The encoder in a folder saved by an earlier release reads one window at a time.
         self._takes_batches = self._session.get_inputs()[0].shape[0] != 1
+
+    def save(self, folder: Path) -> None:
+        shutil.copytree(self.folder, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
 
     def knows(self, word: str) -> bool:
         return self._tokenizer.token_to_id(word) is not None

@@ -31,6 +31,14 @@ def test_a_line_per_comment_in_order(tmp_path):
     assert [line["toxic"] for line in lines] == [False, False, False, True]
 
 
+@pytest.mark.parametrize("flags", [(), ("--quick",), ("--tone-model", "sentistrength")])
+def test_many_batches_keep_their_order(tmp_path, monkeypatch, flags):
+    monkeypatch.setattr("bot.cli.tone.BATCH", 2)
+    said = {"Thanks, great work!": "positive", "I hate this :(": "negative", "Line 3": "neutral"}
+    path = write_json_lines(tmp_path / "a.jsonl", ({"text": text} for text in [*said] * 5))
+    assert sentiments(path, *flags) == [*said.values()] * 5
+
+
 def test_one_comment_or_the_standard_input():
     assert sentiments("--text", UNSEEN[2]) == ["positive"]
     assert sentiments("-", input="comment\nGreat, thanks!\n") == ["positive"]

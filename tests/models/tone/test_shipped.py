@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from eval.datasets.files import json_rows
 from eval.datasets.splits import normalise
-from eval.recipes.tone.corpus import HARD, WRITTEN
+from eval.recipes.tone.corpus import WRITTEN_FOLDERS
 from models.tone.load import load_classifier
 from models.tone.prose import prose
 from tests.support import ROOT
@@ -16,6 +16,7 @@ HARMLESS = [
     "I'm such an idiot, I left the debug flag on.",
     "Damn. I completely screwed up that merge, sorry.",
     "My first attempt was total garbage.",
+    "Damn, that is a beautiful fix, thank you!",
     "Kill the child process before the dummy server exits.",
     f"> {INSULT}\n\nPlease keep this thread civil.",
     f"The fixture holds `{INSULT}` on purpose.",
@@ -39,7 +40,7 @@ def tone_of(comment):
 
 
 def test_none_of_these_comments_was_trained_on():
-    paths = [*WRITTEN.iterdir(), *HARD.iterdir()]
+    paths = [path for folder in WRITTEN_FOLDERS for path in folder.iterdir()]
     written = {normalise(x) for path in paths for x in path.read_text("utf-8").splitlines()}
     assert written.isdisjoint(map(normalise, [INSULT, *HARMLESS, *SENTIMENTS]))
 
@@ -69,6 +70,11 @@ def test_an_insult_counts_even_at_the_end_of_a_long_comment():
     assert [tone_of(text).toxic for text in (INSULT, plain, plain + INSULT)] == [True, False, True]
 
 
+def test_praise_on_both_sides_does_not_hide_an_insult():
+    praise = "Thanks, this is lovely work and a pleasure to read!"
+    assert tone_of(f"{praise} {INSULT} {praise}").toxic
+
+
 def test_a_comment_scores_the_same_in_any_company():
     together = load_classifier(None, None).classify([*SENTIMENTS, INSULT])
     assert together[-1].toxicity == pytest.approx(tone_of(INSULT).toxicity, abs=1e-5)
@@ -86,6 +92,12 @@ def test_prose_is_the_writers_own_words():
         "<!-- hint -->\n> quoted\nSee [the docs](https://example.com), @ann: `x` is **odd** :tada:"
     )
     assert prose(comment) == "See the docs, @user: `code` is odd :party popper:"
+
+
+@given(st.text("ab1 \t.:#>-+=|!()]@'\"\x0b\xa0é") | st.text())
+def test_a_plain_line_reads_as_the_markdown_parser_reads_it(rest):
+    # The second line break sends any text through the parser.
+    assert prose(f"a{rest}") == prose(f"a{rest}\n\n")
 
 
 def test_the_weights_stay_within_their_allowance():
