@@ -1,7 +1,7 @@
 """The shipped ensemble, adapted to a team's labels without torch."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar, Self
 
@@ -66,7 +66,7 @@ class Adapted(SentimentModel):
 
     def save(self, folder: Path) -> None:
         # With its own copy of the base, the folder outlives the release that trained it.
-        self.base.save(folder / "base")
+        replace(self.base, scout=None).save(folder / "base")
         self.panel.save(folder / "detectors")
         self.stacker.save(folder / "stacker")
         write_model(folder, self.kind, {})
