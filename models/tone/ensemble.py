@@ -48,21 +48,18 @@ class Ensemble:
     def judge(self, texts: Sequence[str], *, quick: bool) -> tuple[Matrix, Matrix]:
         """Each text's probabilities and toxicity. When quick, the scout settles the clear ones."""
         detectors = self.panel.opinions(texts)
+
+        def stacked(logits: Matrix) -> Matrix:
+            return self.stacker.probabilities(texts, opinions(logits, detectors))
+
         if quick and self.scout:
             logits = self.scout.encoder.read(texts).logits
-            if rows := self.scout.doubts(*self.verdicts(texts, logits, detectors)).tolist():
+            suspicions = self.toxicity.judgements(texts, logits).max(axis=1)
+            if rows := self.scout.doubts(stacked(logits), suspicions).tolist():
                 logits[rows] = self.encoder.read([texts[row] for row in rows]).logits
         else:
             logits = self.encoder.read(texts).logits
-        probabilities = self.stacker.probabilities(texts, opinions(logits, detectors))
-        return probabilities, self.toxicities(texts, logits)
-
-    def verdicts(
-        self, texts: Sequence[str], logits: Matrix, detectors: Matrix
-    ) -> tuple[Matrix, Matrix]:
-        """Probabilities, and toxicity before any allowance for self-criticism."""
-        probabilities = self.stacker.probabilities(texts, opinions(logits, detectors))
-        return probabilities, self.toxicity.judgements(texts, logits).max(axis=1)
+        return stacked(logits), self.toxicities(texts, logits)
 
     def probabilities(self, texts: Sequence[str], logits: Matrix) -> Matrix:
         return self.stacker.probabilities(texts, opinions(logits, self.panel.opinions(texts)))

@@ -142,3 +142,8 @@ def infer(
             batch = padded(tokenizer, [tokens[index] for index in group], network.device)
             result[group] = pick(network(**batch)).cpu().numpy()
     return result
+
+
+def first_position(body: Any) -> int:
+    """RoBERTa numbers its positions from after the padding token's id."""
+    return int(getattr(body.embeddings, "padding_idx", -1)) + 1

@@ -9,6 +9,8 @@ import torch
 from torch.nn.functional import scaled_dot_product_attention
 from transformers import AttentionInterface
 
+from models.tone.pretrained.hub import first_position
+
 # These take positions as given, and classify from the first token alone.
 _KINDS = ("albert", "bert", "roberta")
 _ATTENTION = "nitmend-packed"
@@ -29,8 +31,7 @@ def packed_logits(network: Any, tokens: Sequence[Sequence[int]]) -> torch.Tensor
     """The same row per text that a padded batch would give."""
     lengths = [len(text) for text in tokens]
     starts = [0, *accumulate(lengths[:-1])]
-    # RoBERTa numbers its positions from after the padding token's id.
-    first = getattr(network.base_model.embeddings, "padding_idx", -1) + 1
+    first = first_position(network.base_model)
     row = torch.tensor([[token for text in tokens for token in text]])
 
     def first_tokens(_: Any, __: Any, output: Any) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import torch
 from transformers import AutoModel
 
+from models.tone.pretrained.hub import first_position
 from models.tone.small.heads import HEADS
 from models.tone.small.windows import Window
 
@@ -25,8 +26,7 @@ class Network(torch.nn.Module):
             # In bfloat16, the fused attention's gradient takes as long as all the linear layers'.
             attn_implementation="eager",
         )
-        # RoBERTa numbers its positions from after the padding token's id.
-        self.first_position = getattr(self.body.embeddings, "padding_idx", -1) + 1
+        self.first_position = first_position(self.body)
         self.overall = torch.nn.Linear(self.body.config.hidden_size, HEADS)
         # One word can decide the tone, and a mean over the window would dilute it.
         self.strongest = torch.nn.Linear(self.body.config.hidden_size, HEADS, bias=False)
