@@ -2,6 +2,7 @@
 
 import html
 import re
+import threading
 from collections.abc import Iterator, Sequence
 
 from markdown_it import MarkdownIt
@@ -30,6 +31,8 @@ _STAND_INS = (
 _SHORTCODE = re.compile(r":[a-z+-][\w+-]*:")
 # Most comments are one line with no markup, and parsing is half the cost of reading one.
 _PLAIN_LINE = re.compile(r"[A-Za-z@][^\n\0`*_~<&\[\\]*")
+# The emoji library fills its search tree on first use, and another thread would search half of it.
+_EMOJI_TABLES = threading.Lock()
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -99,4 +102,5 @@ def _name_emoji(text: str) -> str:
         words = re.sub(r"_(?:medium|light|dark)[\w-]*skin_tone", "", facts.get("en", ""))
         return f" {words.replace('_', ' ')} "
 
-    return emoji.replace_emoji(emoji.emojize(text, language="alias"), name)
+    with _EMOJI_TABLES:
+        return emoji.replace_emoji(emoji.emojize(text, language="alias"), name)

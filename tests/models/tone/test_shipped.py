@@ -1,5 +1,8 @@
 """The shipped tone model, on model-written comments that it was not trained on."""
 
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -112,3 +115,18 @@ def test_the_shared_cases(shared):
     cases = json_rows(shared, "cases/tone.jsonl")
     assert cases
     assert [case["id"] for case in cases if tone_of(case["text"]).toxic != case["toxic"]] == []
+
+
+_FIRST_EMOJI_IN_MANY_THREADS = """
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from models.tone.prose import prose
+sys.setswitchinterval(1e-6)
+print(set(ThreadPoolExecutor(8).map(prose, ["Done :tada:"] * 8)))
+"""
+
+
+def test_threads_that_meet_the_first_emoji_together_all_name_it():
+    command = [sys.executable, "-c", _FIRST_EMOJI_IN_MANY_THREADS]
+    printed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    assert printed == "{'Done :party popper:'}\n"
