@@ -30,6 +30,8 @@ def command(name: str | None, as_json: bool) -> None:
         return
     for rows in filter(None, listing.values()):
         table = plain_table(*(key.replace("_", " ").capitalize() for key in rows[0]))
+        # A name is there to be copied into a command, so the other columns give way.
+        table.columns[0].no_wrap = True
         for row in rows:
             table.add_row(*map(Text, row.values()))
         Console().print(table, "")

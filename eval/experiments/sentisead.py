@@ -78,7 +78,7 @@ def _trial(
 ) -> Trial:
     costly = ""
     if system.table in _DEEP_TABLES:
-        costly = "ten fine-tunings a dataset need a GPU"
+        costly = "ten fine-tunings; best on a GPU"
     elif system.table == _OTHER_LEARNERS:
         costly = "the paper gives no figure for these"
     baseline = "SentiCR" if system.table in ("Table 5", "Table 8") else "RF-B"

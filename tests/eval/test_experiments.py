@@ -31,6 +31,12 @@ def test_trials_have_names_of_their_own(name):
     assert len(names) == len(set(names)) > 0
 
 
+def test_a_listing_keeps_each_name_on_one_line():
+    listed = json.loads(invoke(main, "list", "sentisead", "--json").stdout)["trials"]
+    shown = invoke(main, "list", "sentisead", env={"COLUMNS": "80"}).stdout
+    assert [each["trial"] for each in listed if each["trial"] not in shown] == []
+
+
 def test_sentisead_with_every_kind_of_system(reproduce, tmp_path, monkeypatch):
     monkeypatch.setitem(senticr._BOOSTING, "n_estimators", 10)  # It is fitted once for each fold.
     options = "datasets=app-lin", "folds=0", f"encoder={tiny_encoder(tmp_path / 'encoder')}"
