@@ -34,7 +34,8 @@ class SmallEncoder:
         self.folder = folder
         try:
             self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-            self._session = open_session(folder / GRAPH)
+            # Once the fixed scales are folded, a product no longer fuses with its scale and bias.
+            self._session = open_session(folder / GRAPH, without=["ConstantFolding"])
         except Exception as error:  # Neither library has a narrower base class.
             raise NitmendError(
                 f"The encoder in {folder} is missing or damaged. Restore it or train it again."
