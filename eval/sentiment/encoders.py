@@ -34,7 +34,7 @@ def by_epoch(
 
     def compute() -> Matrix:
         epochs = replace(recipe).each_epoch(*training)
-        return np.stack([model.probabilities(asked) for model in epochs])
+        return np.stack([model.rough_probabilities(asked) for model in epochs])
 
     return list(memo.matrix(["by epoch", asdict(recipe), training, asked], compute))
 

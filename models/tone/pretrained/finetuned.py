@@ -52,6 +52,10 @@ class FineTunedEncoder(SentimentModel):
         import torch
         from transformers import get_linear_schedule_with_warmup
 
+        from models.tone.pretrained import quick_layers
+
+        if self._network.device.type == "cpu":
+            quick_layers.swap_in(self._network)
         tokens = hub.tokenize(self._tokenizer, texts)
         targets = torch.tensor([self.classes.index(label) for label in labels])
         steps = math.ceil(len(texts) / self.batch_size)
@@ -96,6 +100,11 @@ class FineTunedEncoder(SentimentModel):
         result = np.zeros((len(texts), len(SENTIMENTS)), dtype=np.float32)
         result[:, label_codes(self.classes)] = softmax(logits)
         return result
+
+    def rough_probabilities(self, texts: Sequence[str]) -> Matrix:
+        """In the precision of training, which is quicker where the hardware has bfloat16."""
+        with hub.mixed_precision(self._network.device):
+            return self.probabilities(texts)
 
     def save(self, folder: Path) -> None:
         hub.save_encoder(self._tokenizer, self._network, folder / "encoder")

@@ -140,7 +140,7 @@ def infer(
     with torch.inference_mode():
         for group in similar_lengths(tokens, range(len(tokens))):
             batch = padded(tokenizer, [tokens[index] for index in group], network.device)
-            result[group] = pick(network(**batch)).cpu().numpy()
+            result[group] = pick(network(**batch)).float().cpu().numpy()
     return result
 
 

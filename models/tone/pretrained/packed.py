@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import Any
 
 import torch
@@ -34,13 +34,22 @@ def packed_logits(network: Any, tokens: Sequence[Sequence[int]]) -> torch.Tensor
     first = first_position(network.base_model)
     row = torch.tensor([[token for text in tokens for token in text]])
 
-    def first_tokens(_: Any, __: Any, output: Any) -> None:
-        output.last_hidden_state = output.last_hidden_state[0, starts, None]
+    attentions = [part for name, part in network.named_modules() if name.endswith(".attention")]
+    # ALBERT runs the same modules again for each layer.
+    groups = getattr(network.config, "num_hidden_groups", len(attentions))
+    turns = network.config.num_hidden_layers // groups
+    turn = count(1)
+
+    def first_tokens(_: Any, __: Any, output: Any) -> Any:
+        """After the last attention, no other token counts."""
+        if next(turn) < turns:
+            return output
+        return output[0][0, starts, None], *output[1:]
 
     usual = network.config._attn_implementation
     network.set_attn_implementation(_ATTENTION)
     try:
-        with network.base_model.encoder.register_forward_hook(first_tokens):
+        with attentions[-1].register_forward_hook(first_tokens):
             logits: torch.Tensor = network(
                 input_ids=row,
                 token_type_ids=torch.zeros_like(row),

@@ -22,7 +22,7 @@ ARCHITECTURES = {
 }
 
 
-def tiny_encoder(folder, architecture="bert"):
+def tiny_encoder(folder, architecture="bert", **sizes):
     words = Tokenizer(models.WordLevel(unk_token="[UNK]"))
     words.pre_tokenizer = pre_tokenizers.Whitespace()
     trainer = trainers.WordLevelTrainer(
@@ -42,7 +42,7 @@ def tiny_encoder(folder, architecture="bert"):
         vocab_size=words.get_vocab_size(),
         pad_token_id=0,
         initializer_range=0.15,
-        **ARCHITECTURES[architecture],
+        **ARCHITECTURES[architecture] | sizes,
     )
     torch.manual_seed(0)
     transformers.AutoModel.from_config(config).save_pretrained(folder)

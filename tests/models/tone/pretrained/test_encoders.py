@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from models.errors import NitmendError
 from models.tone.catalog import load_model, new_model
-from models.tone.pretrained import hub, packed
+from models.tone.pretrained import hub, packed, quick_layers
 from models.tone.pretrained.finetuned import FineTunedEncoder
 from models.tone.pretrained.frozen import FROZEN_LEARNERS, Embedder
 from tests.models.tone.small_corpus import LABELS, TEXTS, UNSEEN
@@ -60,7 +60,7 @@ def test_asking_between_epochs_leaves_the_training_as_it_was(bert):
 
 @pytest.mark.parametrize("architecture", ["albert", "bert", "roberta"])
 def test_a_packed_batch_gives_the_logits_and_gradients_of_a_padded_one(architecture, tmp_path):
-    source = tiny_encoder(tmp_path, architecture)
+    source = tiny_encoder(tmp_path, architecture, num_hidden_layers=3)
     tokenizer, network = hub.open_encoder(source, "AutoModelForSequenceClassification")
     tokens = hub.tokenize(tokenizer, ["", "Great", *TEXTS[::7]])
     packed_logits = packed.packed_logits(network, tokens)
@@ -69,6 +69,33 @@ def test_a_packed_batch_gives_the_logits_and_gradients_of_a_padded_one(architect
     weights = list(network.parameters())
     slopes = (torch.autograd.grad(each.sum(), weights) for each in (packed_logits, padded_logits))
     torch.testing.assert_close(*slopes)
+
+
+@pytest.mark.parametrize("share", [0.1, 0.5])
+def test_quick_dropout_drops_its_share_everywhere_and_keeps_the_mean(share):
+    torch.manual_seed(0)
+    dropout, ones = quick_layers.QuickDropout(share), torch.ones(20_001, 4)
+    dropped = dropout(ones)
+    assert (dropped == 0).float().mean(dim=0).tolist() == pytest.approx([share] * 4, abs=0.015)
+    assert dropped.mean().item() == pytest.approx(1, abs=0.015)
+    assert not dropout(ones).equal(dropped)
+    assert dropout(torch.ones(3, 3)).shape == (3, 3)
+    assert dropout.eval()(ones).equal(ones)
+
+
+@pytest.mark.parametrize("architecture", ["albert", "bert"])
+def test_quick_layers_change_no_answer(architecture, tmp_path):
+    tokenizer, network = hub.open_encoder(tiny_encoder(tmp_path, architecture), "AutoModel")
+    batch = hub.padded(tokenizer, hub.tokenize(tokenizer, TEXTS[::7]), "cpu")
+    before = network(**batch).last_hidden_state
+    quick_layers.swap_in(network)
+    assert any(isinstance(layer, quick_layers.QuickDropout) for layer in network.modules())
+    torch.testing.assert_close(network(**batch).last_hidden_state, before)
+
+
+def test_rough_probabilities_are_close(bert):
+    model = FineTunedEncoder(bert, **QUICK).fit(TEXTS, LABELS)
+    assert np.allclose(model.rough_probabilities(TEXTS), model.probabilities(TEXTS), atol=0.05)
 
 
 def test_two_classes_leave_the_third_at_zero_even_when_published(bert, tmp_path):
