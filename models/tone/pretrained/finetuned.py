@@ -1,8 +1,10 @@
 """A Hugging Face encoder, fine-tuned to classify sentiment."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -52,29 +54,37 @@ class FineTunedEncoder(SentimentModel):
         import torch
         from transformers import get_linear_schedule_with_warmup
 
-        from models.tone.pretrained import quick_layers
-
-        if self._network.device.type == "cpu":
-            quick_layers.swap_in(self._network)
         tokens = hub.tokenize(self._tokenizer, texts)
         targets = torch.tensor([self.classes.index(label) for label in labels])
         steps = math.ceil(len(texts) / self.batch_size)
-        optimizer = torch.optim.AdamW(
-            self._network.parameters(), self.learning_rate, weight_decay=0.0, fused=True
-        )
+        quickened = self._quicken(tokens)
+        with quickened():
+            weights = list(self._network.parameters())
+        optimizer = torch.optim.AdamW(weights, self.learning_rate, weight_decay=0.0, fused=True)
         schedule = get_linear_schedule_with_warmup(optimizer, 0, steps * self.epochs)
         shuffler = np.random.default_rng(self.seed)
         for _ in range(self.epochs):
             self._network.train()
             order = shuffler.permutation(len(texts)).tolist()
-            for start in range(0, len(order), self.batch_size):
-                self._backpropagate(tokens, targets, order[start : start + self.batch_size])
-                torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
-                optimizer.step()
-                schedule.step()
-                optimizer.zero_grad()
+            with quickened():
+                for start in range(0, len(order), self.batch_size):
+                    self._backpropagate(tokens, targets, order[start : start + self.batch_size])
+                    torch.nn.utils.clip_grad_norm_(weights, 1.0)
+                    optimizer.step()
+                    schedule.step()
+                    optimizer.zero_grad()
             self._network.eval()
             yield self
+
+    def _quicken(self, tokens: list[list[int]]) -> Callable[[], AbstractContextManager[None]]:
+        """Prepare a network that packs. Inside the returned context, it reads only these tokens."""
+        from models.tone.pretrained import packed, quick_layers
+
+        if not packed.can_pack(self._network):
+            return nullcontext
+        quick_layers.swap_in(self._network)
+        words = quick_layers.UsedWords(self._network.get_input_embeddings(), tokens)
+        return partial(words.standing_in, self._network)
 
     def _backpropagate(self, tokens: list[list[int]], targets: Any, batch: list[int]) -> None:
         """The gradient of one random batch, summed over its groups."""

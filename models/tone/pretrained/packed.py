@@ -6,7 +6,6 @@ from itertools import accumulate, count
 from typing import Any
 
 import torch
-from torch.nn.functional import scaled_dot_product_attention
 from transformers import AttentionInterface
 
 from models.tone.pretrained.hub import first_position
@@ -73,9 +72,15 @@ def _within_each_text(
     scaling: float,
     **_: Any,
 ) -> tuple[torch.Tensor, None]:
-    texts = zip(*(part.split(lengths, dim=2) for part in (query, key, value)), strict=True)
-    mixed = (scaled_dot_product_attention(*t, dropout_p=dropout, scale=scaling) for t in texts)
-    return torch.cat([text.transpose(1, 2) for text in mixed], dim=1), None
+    # Written out, since the library's attention spends more on each call than on a short text.
+    # In bfloat16, each length would compile a kernel of its own.
+    with torch.autocast("cpu", enabled=False):
+        parts = (query[0].float() * scaling, key[0].float(), value[0].float())
+        mixed = [
+            torch.dropout(queries.bmm(keys.mT).softmax(-1), dropout, train=True).bmm(values)
+            for queries, keys, values in zip(*(p.split(lengths, 1) for p in parts), strict=True)
+        ]
+    return torch.cat(mixed, dim=1).transpose(0, 1)[None].to(query.dtype), None
 
 
 AttentionInterface.register(_ATTENTION, _within_each_text)

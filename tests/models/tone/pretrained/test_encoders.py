@@ -1,5 +1,6 @@
 import shutil
 import sys
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -91,6 +92,20 @@ def test_quick_layers_change_no_answer(architecture, tmp_path):
     quick_layers.swap_in(network)
     assert any(isinstance(layer, quick_layers.QuickDropout) for layer in network.modules())
     torch.testing.assert_close(network(**batch).last_hidden_state, before)
+
+
+@pytest.mark.parametrize("architecture", ["albert", "bert", "roberta"])
+def test_training_the_used_words_alone_gives_the_same_model(architecture, tmp_path, monkeypatch):
+    source = tiny_encoder(tmp_path, architecture)
+    monkeypatch.setattr(hub, "mixed_precision", lambda device: nullcontext())
+
+    def trained():
+        model = FineTunedEncoder(source, **QUICK | {"epochs": 2})
+        return model.fit(TEXTS[::13], LABELS[::13]).probabilities(TEXTS)
+
+    quick = trained()
+    monkeypatch.setattr(quick_layers.UsedWords, "standing_in", lambda *_: nullcontext())
+    assert np.allclose(quick, trained(), atol=1e-4)
 
 
 def test_rough_probabilities_are_close(bert):
