@@ -1,5 +1,6 @@
 """Bootstrap intervals."""
 
+import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -33,15 +34,17 @@ def bootstrap(
         return None
     if size == 1:
         return Estimate(float(value), 0.0, 1.0)
-    result = stats.bootstrap(
-        [everything],
-        statistic,
-        n_resamples=resamples,
-        batch=50,
-        vectorized=False,
-        method="percentile",
-        rng=seed,
-    )
+    # An undefined resample spoils scipy's own interval, which is not used.
+    with warnings.catch_warnings(action="ignore", category=stats.DegenerateDataWarning):
+        result = stats.bootstrap(
+            [everything],
+            statistic,
+            n_resamples=resamples,
+            batch=50,
+            vectorized=False,
+            method="percentile",
+            rng=seed,
+        )
     return from_draws(value, result.bootstrap_distribution)
 
 

@@ -57,6 +57,12 @@ def test_an_interval_has_the_width_that_theory_gives(metric):
     assert (found.low, found.value, found.high) == pytest.approx((0.451, 0.5, 0.549), abs=0.01)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_class_that_some_resamples_lack_gives_an_interval_and_no_warning():
+    found = estimate("auc", cases_of([("a", "a")] * 9 + [("b", "b")]))
+    assert (found.low, found.value, found.high) == (1, 1, 1)
+
+
 def test_the_papers_rule_allows_text_around_the_code_but_not_within_a_line():
     assert matches_by_papers_rule("Here:\nx  = 1\nand more", "x = 1")
     assert not matches_by_papers_rule("Here: x = 1", "x = 1")
