@@ -19,14 +19,20 @@ class Memo:
 
     def matrix(self, inputs: object, compute: Callable[[], Matrix]) -> Matrix:
         """`inputs` is everything that the result depends on, as JSON."""
+        return self.resumed(inputs, lambda _: compute())
+
+    def resumed(self, inputs: object, compute: Callable[[Path], Matrix]) -> Matrix:
+        """`compute` gets a file for its progress, which stays until the result is kept."""
         path = self.folder / f"{digest(inputs)[:32]}.npy"
         if path.is_file():
             return np.asarray(np.load(path, allow_pickle=False), dtype=np.float32)
-        result = compute()
+        progress = path.with_suffix(".progress")
+        result = compute(progress)
         self.folder.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(".partial.npy")
         np.save(partial, result, allow_pickle=False)
         partial.replace(path)
+        progress.unlink(missing_ok=True)
         return result
 
 

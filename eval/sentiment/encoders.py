@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import lru_cache, partial
+from pathlib import Path
 
 import numpy as np
 
@@ -21,10 +22,13 @@ def fine_tuned(
     memo: Memo, recipe: FineTunedEncoder, training: Labelled, asked: Sequence[str]
 ) -> Matrix:
     """The probabilities for the asked texts."""
-    return memo.matrix(
-        [recipe.kind, asdict(recipe), training, asked],
-        lambda: replace(recipe).fit(*training).probabilities(asked),
-    )
+
+    def compute(progress: Path) -> Matrix:
+        model = replace(recipe)
+        model.train(*training, progress=progress)
+        return model.probabilities(asked)
+
+    return memo.resumed([recipe.kind, asdict(recipe), training, asked], compute)
 
 
 def by_epoch(
@@ -32,11 +36,10 @@ def by_epoch(
 ) -> list[Matrix]:
     """The probabilities for the asked texts, after each epoch."""
 
-    def compute() -> Matrix:
-        epochs = replace(recipe).each_epoch(*training)
-        return np.stack([model.rough_probabilities(asked) for model in epochs])
+    def compute(progress: Path) -> Matrix:
+        return np.stack(replace(recipe).train(*training, asked, progress))
 
-    return list(memo.matrix(["by epoch", asdict(recipe), training, asked], compute))
+    return list(memo.resumed(["by epoch", asdict(recipe), training, asked], compute))
 
 
 def embedded(memo: Memo, encoder: str, texts: Sequence[str]) -> Matrix:

@@ -1,7 +1,6 @@
 """A Hugging Face encoder, fine-tuned to classify sentiment."""
 
-import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass, field
 from functools import partial
@@ -34,12 +33,20 @@ class FineTunedEncoder(SentimentModel):
     """The sentiments seen in training, in the order of the network's outputs."""
 
     def fit(self, texts: Sequence[str], labels: Sequence[Sentiment]) -> Self:
-        for _ in self.each_epoch(texts, labels):
-            pass
+        self.train(texts, labels)
         return self
 
-    def each_epoch(self, texts: Sequence[str], labels: Sequence[Sentiment]) -> Iterator[Self]:
-        """Train, and pause after each epoch so that the model can be asked."""
+    def train(
+        self,
+        texts: Sequence[str],
+        labels: Sequence[Sentiment],
+        asked: Sequence[str] = (),
+        progress: Path | None = None,
+    ) -> list[Matrix]:
+        """The probabilities for the asked texts after each epoch, in the precision of training.
+
+        `progress` is a file for this very run to resume from, written between epochs.
+        """
         self.classes = [sentiment for sentiment in SENTIMENTS if sentiment in labels]
         if len(self.classes) < 2:
             raise NitmendError("Fine-tuning needs texts of two sentiments or more. Add some.")
@@ -52,29 +59,35 @@ class FineTunedEncoder(SentimentModel):
             ignore_mismatched_sizes=True,
         )
         import torch
-        from transformers import get_linear_schedule_with_warmup
+
+        from models.tone.pretrained import checkpoint
 
         tokens = hub.tokenize(self._tokenizer, texts)
         targets = torch.tensor([self.classes.index(label) for label in labels])
-        steps = math.ceil(len(texts) / self.batch_size)
+        starts = range(0, len(texts), self.batch_size)
+        steps = len(starts) * self.epochs
         quickened = self._quicken(tokens)
         with quickened():
             weights = list(self._network.parameters())
         optimizer = torch.optim.AdamW(weights, self.learning_rate, weight_decay=0.0, fused=True)
-        schedule = get_linear_schedule_with_warmup(optimizer, 0, steps * self.epochs)
+        answers = checkpoint.restore(progress, optimizer) if progress else []
         shuffler = np.random.default_rng(self.seed)
-        for _ in range(self.epochs):
+        orders = [shuffler.permutation(len(texts)).tolist() for _ in range(self.epochs)]
+        for epoch, order in list(enumerate(orders))[len(answers) :]:
             self._network.train()
-            order = shuffler.permutation(len(texts)).tolist()
             with quickened():
-                for start in range(0, len(order), self.batch_size):
+                for step, start in enumerate(starts, epoch * len(starts)):
                     self._backpropagate(tokens, targets, order[start : start + self.batch_size])
                     torch.nn.utils.clip_grad_norm_(weights, 1.0)
+                    optimizer.param_groups[0]["lr"] = self.learning_rate * ((steps - step) / steps)
                     optimizer.step()
-                    schedule.step()
                     optimizer.zero_grad()
             self._network.eval()
-            yield self
+            with hub.mixed_precision(self._network.device):
+                answers.append(self.probabilities(asked))
+            if progress and len(answers) < self.epochs:
+                checkpoint.save(progress, optimizer, answers)
+        return answers
 
     def _quicken(self, tokens: list[list[int]]) -> Callable[[], AbstractContextManager[None]]:
         """Prepare a network that packs. Inside the returned context, it reads only these tokens."""
@@ -110,11 +123,6 @@ class FineTunedEncoder(SentimentModel):
         result = np.zeros((len(texts), len(SENTIMENTS)), dtype=np.float32)
         result[:, label_codes(self.classes)] = softmax(logits)
         return result
-
-    def rough_probabilities(self, texts: Sequence[str]) -> Matrix:
-        """In the precision of training, which is quicker where the hardware has bfloat16."""
-        with hub.mixed_precision(self._network.device):
-            return self.probabilities(texts)
 
     def save(self, folder: Path) -> None:
         hub.save_encoder(self._tokenizer, self._network, folder / "encoder")

@@ -52,10 +52,11 @@ def test_a_seed_repeats_a_run_and_odd_texts_are_read(bert):
 
 
 def test_asking_between_epochs_leaves_the_training_as_it_was(bert):
-    epochs = FineTunedEncoder(bert, **QUICK).each_epoch(TEXTS, LABELS)
-    first, *_, last = (model.probabilities(UNSEEN) for model in epochs)
+    asked = FineTunedEncoder(bert, **QUICK)
+    first, *_, last = asked.train(TEXTS, LABELS, UNSEEN)
     whole = FineTunedEncoder(bert, **QUICK).fit(TEXTS, LABELS).probabilities(UNSEEN)
-    assert (last == whole).all()
+    assert (asked.probabilities(UNSEEN) == whole).all()
+    assert np.allclose(last, whole, atol=0.05)
     assert not np.allclose(first, whole, atol=0.1)
 
 
@@ -106,11 +107,6 @@ def test_training_the_used_words_alone_gives_the_same_model(architecture, tmp_pa
     quick = trained()
     monkeypatch.setattr(quick_layers.UsedWords, "standing_in", lambda *_: nullcontext())
     assert np.allclose(quick, trained(), atol=1e-4)
-
-
-def test_rough_probabilities_are_close(bert):
-    model = FineTunedEncoder(bert, **QUICK).fit(TEXTS, LABELS)
-    assert np.allclose(model.rough_probabilities(TEXTS), model.probabilities(TEXTS), atol=0.05)
 
 
 def test_two_classes_leave_the_third_at_zero_even_when_published(bert, tmp_path):
