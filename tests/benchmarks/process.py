@@ -18,8 +18,10 @@ class Cost:
 
 
 def cost_of(*command, **variables):
+    # An installed copy keeps its bytecode. Without it, each run would compile every library.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | variables
     started = time.perf_counter()
-    process = subprocess.Popen(command, env=os.environ | variables, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:

@@ -9,7 +9,7 @@ import click
 
 from eval.datasets.sentiment import load_split
 from eval.datasets.splits import sample
-from tests.benchmarks.process import cost_of
+from tests.benchmarks.process import cost_of, median_cost
 from tests.support import NITMEND, SHARED, write_json_lines
 
 
@@ -46,7 +46,10 @@ def main(baseline_rows, scale):
         return
     texts = texts_of("github")
     # Ours goes first: a child's peak memory would count the baseline that its parent holds.
-    costs = {flags: ours(texts, len(texts), *flags) for flags in ((), ("--quick",))}
+    costs = {
+        flags: median_cost(ours(texts, len(texts), *flags) for _ in range(5))
+        for flags in ((), ("--quick",))
+    }
     baseline, by_cpu = roberta_rates(sample(texts, baseline_rows))
     click.echo(f"roberta-base: {baseline:.1f} comments a second")
     for flags, cost in costs.items():

@@ -19,7 +19,7 @@ from models.tone.small.windows import Window, Windower
 GRAPH = "encoder.onnx"
 TOKENIZER = "tokenizer.json"
 _MOST_THREADS = 8
-_BATCH_TOKENS = 256
+_BATCH_TOKENS = 512
 
 
 class Reading(NamedTuple):
