@@ -56,7 +56,8 @@ def test_asking_between_epochs_leaves_the_training_as_it_was(bert):
     first, *_, last = asked.train(TEXTS, LABELS, UNSEEN)
     whole = FineTunedEncoder(bert, **QUICK).fit(TEXTS, LABELS).probabilities(UNSEEN)
     assert (asked.probabilities(UNSEEN) == whole).all()
-    assert np.allclose(last, whole, atol=0.05)
+    with hub.mixed_precision(asked._network.device):
+        assert (last == asked.probabilities(UNSEEN)).all()
     assert not np.allclose(first, whole, atol=0.1)
 
 
@@ -107,6 +108,11 @@ def test_training_the_used_words_alone_gives_the_same_model(architecture, tmp_pa
     quick = trained()
     monkeypatch.setattr(quick_layers.UsedWords, "standing_in", lambda *_: nullcontext())
     assert np.allclose(quick, trained(), atol=1e-4)
+
+
+def test_the_answers_after_an_epoch_are_close_to_full_precision(bert):
+    model = FineTunedEncoder(bert, **QUICK)
+    assert np.allclose(model.train(TEXTS, LABELS, TEXTS)[-1], model.probabilities(TEXTS), atol=0.05)
 
 
 def test_two_classes_leave_the_third_at_zero_even_when_published(bert, tmp_path):
