@@ -2,13 +2,12 @@
 
 import numpy as np
 import pytest
-import torch
 from safetensors.torch import load_file, save_file
 
 from eval.runs.memo import Memo
 from eval.sentiment.encoders import by_epoch, fine_tuned
+from models.checkpoints import FORMAT_VERSION
 from models.errors import NitmendError
-from models.tone.pretrained import checkpoint
 from models.tone.pretrained.finetuned import FineTunedEncoder
 from tests.models.tone.small_corpus import LABELS, TEXTS, UNSEEN
 from tests.models.tone.tiny_encoders import ARCHITECTURES, tiny_encoder
@@ -68,7 +67,7 @@ def cut(path):
 
 def make_newer(path):
     tensors = {name: value.clone() for name, value in load_file(path).items()}
-    save_file({**tensors, "format": torch.tensor(checkpoint.FORMAT + 1)}, path)
+    save_file(tensors, path, {"format_version": str(FORMAT_VERSION + 1)})
 
 
 @pytest.mark.usefixtures("batches")

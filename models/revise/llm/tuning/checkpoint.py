@@ -1,17 +1,14 @@
-"""A run's state in one safetensors file, so that it can resume."""
+"""How far a run has come, saved with its state so that it can resume."""
 
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
-
+from models import checkpoints
+from models.checkpoints import Groups
 from models.errors import NitmendError
 
 FILE_NAME = "checkpoint.safetensors"
-FORMAT_VERSION = 1
 
 
 @dataclass
@@ -26,36 +23,16 @@ class Progress:
     """Before training, then after each epoch."""
 
 
-Weights = dict[str, torch.Tensor]
+def save(folder: Path, progress: Progress, groups: Groups) -> None:
+    checkpoints.write(folder / FILE_NAME, groups, progress=json.dumps(asdict(progress)))
 
 
-def save(folder: Path, progress: Progress, groups: dict[str, Weights]) -> None:
-    tensors = {
-        f"{group}/{name}": tensor.detach().cpu().contiguous()
-        for group, weights in groups.items()
-        for name, tensor in weights.items()
-    }
-    metadata = {"format_version": str(FORMAT_VERSION), "progress": json.dumps(asdict(progress))}
-    partial = folder / f"{FILE_NAME}.partial"
-    save_file(tensors, partial, metadata)
-    partial.replace(folder / FILE_NAME)
-
-
-def load(folder: Path, run: str) -> tuple[Progress, dict[str, Weights]] | None:
+def load(folder: Path, run: str) -> tuple[Progress, Groups] | None:
     path = folder / FILE_NAME
     if not path.exists():
         return None
-    groups: dict[str, Weights] = {}
-    try:
-        with safe_open(path, "pt") as file:
-            if int(file.metadata()["format_version"]) > FORMAT_VERSION:
-                raise NitmendError(f"{path} is from a newer Nitmend. Upgrade to resume it.")
-            progress = Progress(**json.loads(file.metadata()["progress"]))
-            for key in file.offset_keys():
-                group, _, name = key.partition("/")
-                groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
-    except (SafetensorError, KeyError, TypeError, ValueError) as error:
-        raise NitmendError(f"{path} is damaged. Delete it to start again.") from error
+    with checkpoints.reading(path) as (groups, notes):
+        progress = Progress(**json.loads(notes["progress"]))
     if progress.run != run:
         raise NitmendError(
             f"{folder} holds an unfinished run with other data or options. Repeat that run's "

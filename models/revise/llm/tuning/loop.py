@@ -11,9 +11,10 @@ from typing import Any, Protocol, TypeVar
 
 import torch
 
+from models.checkpoints import Weights, assign, set_state, state_of
 from models.errors import NitmendError
 from models.revise.llm.tuning import checkpoint
-from models.revise.llm.tuning.checkpoint import Progress, Weights
+from models.revise.llm.tuning.checkpoint import Progress
 from models.revise.llm.tuning.options import Options
 
 CHECKPOINT_SECONDS = 60
@@ -77,7 +78,8 @@ class Loop:
         self._optimizer = torch.optim.AdamW(
             self._weights.values(), betas=(0.9, 0.98), weight_decay=0.0, fused=True
         )
-        self._restore(self._saved)
+        self._best = self._saved.pop("best", {})
+        set_state(self._weights, self._optimizer, self._saved)
         self._folder.mkdir(parents=True, exist_ok=True)
         batches = [
             batch
@@ -110,7 +112,7 @@ class Loop:
                 self._save()
                 saved_at = time.monotonic()
             report(done(), loss)
-        self._assign(self._best)
+        assign(self._weights, self._best)
 
     def finish(self, training_rows: int, validation_rows: int, too_long: int) -> Outcome:
         """Once the model is saved, the checkpoint is not needed."""
@@ -146,21 +148,5 @@ class Loop:
             self._best = {name: weight.detach().clone() for name, weight in self._weights.items()}
 
     def _save(self) -> None:
-        groups = {"weights": self._weights, "best": self._best}
-        for name, weight in self._weights.items():
-            for moment, value in self._optimizer.state[weight].items():
-                groups.setdefault(moment, {})[name] = value
+        groups = {**state_of(self._weights, self._optimizer), "best": self._best}
         checkpoint.save(self._folder, self.progress, groups)
-
-    def _restore(self, groups: dict[str, Weights]) -> None:
-        self._assign(groups.pop("weights", {}))
-        self._best = groups.pop("best", {})
-        for moment, values in groups.items():
-            for name, value in values.items():
-                weight = self._weights[name]
-                self._optimizer.state[weight][moment] = value.to(weight.device)
-
-    @torch.no_grad()
-    def _assign(self, weights: Weights) -> None:
-        for name, value in weights.items():
-            self._weights[name].copy_(value)
